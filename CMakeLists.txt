@@ -1,0 +1,60 @@
+cmake_minimum_required(VERSION 3.22)
+project(treesel VERSION 0.1.0 DESCRIPTION "Which candidate phylogenetic tree should you believe?" LANGUAGES CXX)
+
+option(TREESEL_TESTS "Build the tests" ON)
+option(TREESEL_WERROR "Treat compiler warnings as errors" OFF)
+option(TREESEL_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(Boost REQUIRED CONFIG)
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# Without contraction, a seed gives the same clusters whether or not the CPU fuses multiplies and adds.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno
+                    $<$<BOOL:${TREESEL_WERROR}>:-Werror>)
+# GCC raises these two on correct uses of std::string and std::optional (GCC bugs 105329 and 80635).
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
+if(TREESEL_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]+$")
+add_library(treesel_library STATIC ${library_sources})
+add_library(treesel::treesel ALIAS treesel_library)
+set_target_properties(treesel_library PROPERTIES OUTPUT_NAME treesel EXPORT_NAME treesel)
+target_compile_features(treesel_library PUBLIC cxx_std_20)
+target_include_directories(treesel_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
+target_link_libraries(treesel_library
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json Eigen3::Eigen
+  PRIVATE Boost::headers hwy::hwy spdlog::spdlog TBB::tbb ZLIB::ZLIB)
+# Highway 1.0 builds its vector-popcount target only on request. No CPU in use stops at SSSE3.
+target_compile_definitions(treesel_library PRIVATE HWY_WANT_AVX3_DL HWY_DISABLED_TARGETS=HWY_SSSE3)
+set_property(SOURCE src/core/version.cpp PROPERTY COMPILE_DEFINITIONS TREESEL_VERSION="${PROJECT_VERSION}")
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(treesel ${cli_sources})
+target_include_directories(treesel PRIVATE src)
+target_link_libraries(treesel PRIVATE treesel::treesel CLI11::CLI11)
+# The commands only wire options to the library, and CLI11 is slow to optimise.
+target_compile_options(treesel PRIVATE $<$<CONFIG:Release>:-O1>)
+
+if(TREESEL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,28 @@
+// Loops over threads. Callers keep results independent of how the work is split.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace treesel {
+
+/// Runs later loops on at most `threads` threads; 0 means all the cores that the process may use.
+void set_thread_count(std::size_t threads);
+std::size_t thread_count();
+
+/// Calls `work(begin, end)` on disjoint ranges that cover 0 .. count. A loop of at most `grain` items, which would
+/// not repay waking a thread, runs as one range on the caller's.
+void parallel_ranges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& work);
+
+/// Calls `work(i)` for each i in 0 .. count.
+template <class Work>
+void parallel_for(std::size_t count, std::size_t grain, const Work& work) {
+  parallel_ranges(count, grain, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) work(i);
+  });
+}
+
+/// The grain for items that each take about `steps` simple operations.
+constexpr std::size_t grain_for(std::size_t steps) { return 1 + 100'000 / (steps + 1); }
+
+}  // namespace treesel

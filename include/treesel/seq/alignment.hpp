@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+
+#include "treesel/core/memory.hpp"
+#include "treesel/core/taxa.hpp"
+#include "treesel/seq/alphabet.hpp"
+
+namespace treesel {
+
+/// One row of codes per taxon, all of one length. There is at least one taxon and one site.
+class Alignment {
+ public:
+  /// `codes` holds the rows one after another.
+  Alignment(Taxa taxa, Coding coding, Buffer<Code> codes);
+
+  const Taxa& taxa() const { return taxa_; }
+  const Coding& coding() const { return coding_; }
+  std::size_t rows() const { return taxa_.size(); }
+  std::size_t sites() const { return sites_; }
+  std::span<const Code> row(std::size_t taxon) const { return {codes_.data() + taxon * sites_, sites_}; }
+
+  /// The rows `kept`, in that order.
+  Alignment subset(std::span<const TaxonId> kept) const;
+
+ private:
+  Taxa taxa_;
+  Coding coding_;
+  Buffer<Code> codes_;
+  std::size_t sites_;
+};
+
+}  // namespace treesel

@@ -1,0 +1,38 @@
+#include "treesel/core/parallel.hpp"
+
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <optional>
+
+namespace treesel {
+namespace {
+
+std::size_t thread_limit = 0;
+std::optional<tbb::global_control> thread_control;
+
+}  // namespace
+
+void set_thread_count(std::size_t threads) {
+  thread_limit = threads;
+  thread_control.reset();
+  // One thread never starts the scheduler, and all cores are its default.
+  if (threads > 1) thread_control.emplace(tbb::global_control::max_allowed_parallelism, thread_count());
+}
+
+std::size_t thread_count() {
+  if (thread_limit == 1) return 1;
+  const auto cores = static_cast<std::size_t>(tbb::info::default_concurrency());
+  return thread_limit == 0 ? cores : std::min(thread_limit, cores);
+}
+
+void parallel_ranges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& work) {
+  if (count == 0) return;
+  if (count <= grain || thread_limit == 1) return work(0, count);
+  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, std::max<std::size_t>(grain, 1)),
+                    [&](const auto& range) { work(range.begin(), range.end()); });
+}
+
+}  // namespace treesel

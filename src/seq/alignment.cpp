@@ -1,0 +1,17 @@
+#include "treesel/seq/alignment.hpp"
+
+#include <algorithm>
+
+namespace treesel {
+
+Alignment::Alignment(Taxa taxa, Coding coding, Buffer<Code> codes)
+    : taxa_(std::move(taxa)), coding_(std::move(coding)), codes_(std::move(codes)), sites_(codes_.size() / rows()) {}
+
+Alignment Alignment::subset(std::span<const TaxonId> kept) const {
+  Buffer<Code> codes(kept.size() * sites_);
+  Code* next = codes.data();
+  for (const TaxonId taxon : kept) next = std::copy_n(row(taxon).data(), sites_, next);
+  return {taxa_.subset(kept), coding_, std::move(codes)};
+}
+
+}  // namespace treesel
