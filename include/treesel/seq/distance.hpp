@@ -26,6 +26,18 @@ class DistanceMatrix {
   Buffer<float> cells_;
 };
 
+/// The pairs with no site in common.
+struct UndefinedPairs {
+  std::size_t count = 0;
+  float distance = 0;  ///< What stands in for theirs: the mean of the defined distances.
+
+  /// Warns of them, if there are any.
+  void report() const;
+};
+
+/// Replaces each NaN by the mean of the other distances. Row i stands for `copies[i]` sequences, or for one.
+UndefinedPairs fill_undefined(DistanceMatrix& distances, std::span<const std::uint32_t> copies = {});
+
 /// The distances between all rows, each pair on the sites that both have. All are finite: a saturated pair gets a
 /// large distance, and a pair with no site in common gets the mean of the others, with a warning.
 DistanceMatrix pair_distances(const Alignment& alignment, Correction correction);

@@ -1,0 +1,155 @@
+#include "treesel/seq/comparer.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "seq/pair_kernel.hpp"
+#include "treesel/core/error.hpp"
+#include "treesel/core/parallel.hpp"
+
+namespace treesel {
+namespace {
+
+/// The most rows in a tile: enough to repay interleaving its columns, few enough to stay in the cache.
+constexpr std::size_t kTileRows = 1024;
+
+std::size_t state_bits(const Alignment& alignment) { return std::bit_width(alignment.coding().states() - 1); }
+
+/// The sites to which `weight_of(column, its weights)` gives a weight.
+template <class WeightOf>
+std::vector<WeightedSite> sites_of(std::span<const DistinctColumn> columns, std::span<const ColumnWeight> weights,
+                                   const WeightOf& weight_of) {
+  std::vector<WeightedSite> sites;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (const std::uint64_t weight = weight_of(columns[i], weights[i])) sites.push_back({columns[i].site, weight});
+  }
+  return sites;
+}
+
+std::uint64_t complete_mismatch(DistinctColumn c, ColumnWeight w) { return c.varies && !c.gappy ? w.mismatch : 0; }
+std::uint64_t gappy_mismatch(DistinctColumn c, ColumnWeight w) { return c.varies && c.gappy ? w.mismatch : 0; }
+std::uint64_t gappy_overlap(DistinctColumn c, ColumnWeight w) { return c.gappy ? w.overlap : 0; }
+
+std::size_t blocks_of(std::size_t count, std::size_t size) { return (count + size - 1) / size; }
+
+}  // namespace
+
+std::vector<ColumnWeight> plain_weights(std::span<const DistinctColumn> columns) {
+  std::vector<ColumnWeight> weights;
+  weights.reserve(columns.size());
+  for (const DistinctColumn& column : columns) weights.push_back({column.count, column.count});
+  return weights;
+}
+
+std::vector<DistinctColumn> complete_columns(std::span<const DistinctColumn> columns) {
+  std::vector<DistinctColumn> complete;
+  std::copy_if(columns.begin(), columns.end(), std::back_inserter(complete), [](auto column) { return !column.gappy; });
+  if (complete.empty()) {
+    throw Error("--missing complete leaves no site, as some sequence lacks each one; use --missing pairwise");
+  }
+  return complete;
+}
+
+std::vector<LogTerm> terms_of(Correction correction, Alphabet alphabet) {
+  if (correction == Correction::p) return {};
+  if (alphabet == Alphabet::protein) return {{1, 1}};
+  if (correction == Correction::jc) return {{0.75F, 0.75F}};
+  // Kimura 1980: -ln(1 - 2P - Q) / 2 - ln(1 - 2Q) / 4, where P + Q is the share of mismatches.
+  return {{0.5F, 1, 2, -1}, {0.25F, 1, 0, 2}};
+}
+
+Comparer::Comparer(const Alignment& alignment, std::span<const DistinctColumn> columns,
+                   std::span<const ColumnWeight> weights, std::vector<LogTerm> terms)
+    : complete_(alignment, sites_of(columns, weights, complete_mismatch), {false, state_bits(alignment)}),
+      gappy_(alignment, sites_of(columns, weights, gappy_mismatch), {true, state_bits(alignment)}),
+      presence_(alignment, sites_of(columns, weights, gappy_overlap), {true, 0}),
+      terms_(std::move(terms)) {
+  std::uint64_t overlap = 0;
+  for (std::size_t i = 0; i < columns.size(); ++i) overlap += columns[i].gappy ? 0 : weights[i].overlap;
+  complete_overlap_ = static_cast<float>(overlap);
+}
+
+/// Calls `store(row, column, rows, columns, tile)` with the finished distances of tiles that cover the rectangle, or
+/// at least its part on and below the diagonal.
+template <class Store>
+void Comparer::for_each_tile(std::span<const TaxonId> rows, std::span<const TaxonId> columns, bool lower_half,
+                             const Store& store) const {
+  const bool needs_transversions = std::ranges::any_of(terms_, [](LogTerm term) { return term.of_transversions != 0; });
+  const std::size_t words = complete_.row(0).size() + gappy_.row(0).size() + presence_.row(0).size();
+  const std::size_t tile_rows = std::min(kTileRows, rows.size());
+  const std::size_t capacity = blocks_of(tile_rows, kTileRowStep) * kTileRowStep * kTileColumns;
+  const std::size_t across = blocks_of(columns.size(), kTileColumns);
+  const std::size_t tiles = blocks_of(rows.size(), tile_rows) * across;
+  parallel_ranges(tiles, grain_for(capacity * (1 + words / 16)), [&](std::size_t begin, std::size_t end) {
+    Buffer<float> scratch(3 * capacity);
+    float* mismatches = scratch.data();
+    float* overlaps = mismatches + capacity;
+    float* transversions = overlaps + capacity;
+    for (std::size_t tile = begin; tile < end; ++tile) {
+      const std::size_t column = tile % across * kTileColumns;
+      const std::size_t row = tile / across * tile_rows + (lower_half ? column : 0);
+      if (row >= rows.size()) continue;
+      const auto some_rows = rows.subspan(row, std::min(tile_rows, rows.size() - row));
+      const auto some_columns = columns.subspan(column, std::min(kTileColumns, columns.size() - column));
+      const std::size_t cells = blocks_of(some_rows.size(), kTileRowStep) * kTileRowStep * kTileColumns;
+      const auto count_differences = [&](std::size_t bits, float* counts) {
+        std::fill_n(counts, cells, 0);
+        add_pair_counts(complete_, bits, some_rows, some_columns, counts);
+        add_pair_counts(gappy_, bits, some_rows, some_columns, counts);
+      };
+      count_differences(complete_.layout().state_bits, mismatches);
+      // The lowest bit of a base tells purines from pyrimidines.
+      if (needs_transversions) count_differences(1, transversions);
+      std::fill_n(overlaps, cells, complete_overlap_);
+      add_pair_counts(presence_, 0, some_rows, some_columns, overlaps);
+      finish_distances(terms_, transversions, overlaps, cells, mismatches);
+      store(row, column, some_rows.size(), some_columns.size(), mismatches);
+    }
+  });
+}
+
+void Comparer::compare(std::span<const TaxonId> rows, std::span<const TaxonId> columns, float* cells) const {
+  if (rows.empty()) return;
+  const auto store = [&](std::size_t row, std::size_t column, std::size_t height, std::size_t width,
+                         const float* tile) {
+    for (std::size_t i = row; i < row + height; ++i, tile += kTileColumns) {
+      float* out = cells + i * columns.size() + column;
+      for (std::size_t j = 0; j < width; ++j) out[j] = rows[i] == columns[column + j] ? 0 : tile[j];
+    }
+  };
+  for_each_tile(rows, columns, false, store);
+}
+
+DistanceMatrix Comparer::matrix(std::span<const TaxonId> taxa) const {
+  DistanceMatrix result(taxa.size());
+  const auto store = [&](std::size_t row, std::size_t column, std::size_t height, std::size_t width,
+                         const float* tile) {
+    constexpr std::size_t kBand = 64;  // Rows mirrored at once; they stay in the first-level cache.
+    for (std::size_t top = 0; top < height; top += kBand) {
+      const std::size_t band = std::min(kBand, height - top);
+      const float* cells = tile + top * kTileColumns;
+      for (std::size_t i = 0; i < band; ++i) {
+        std::copy_n(cells + i * kTileColumns, width, &result.row(row + top + i)[column]);
+      }
+      for (std::size_t j = 0; j < width; ++j) {
+        float* mirrored = &result.row(column + j)[row + top];
+        for (std::size_t i = 0; i < band; ++i) mirrored[i] = cells[i * kTileColumns + j];
+      }
+    }
+  };
+  for_each_tile(taxa, taxa, true, store);
+  for (std::size_t i = 0; i < taxa.size(); ++i) result.row(i)[i] = 0;
+  return result;
+}
+
+std::strong_ordering Comparer::order(TaxonId a, TaxonId b) const {
+  for (const BitPlanes* planes : {&complete_, &gappy_, &presence_}) {
+    const auto row = planes->row(a);
+    if (row.empty()) continue;
+    if (const int sign = std::memcmp(row.data(), planes->row(b).data(), row.size_bytes())) return sign <=> 0;
+  }
+  return std::strong_ordering::equal;
+}
+
+}  // namespace treesel

@@ -1,0 +1,29 @@
+// The vector loops behind pair distances. Every instruction set gives the same bits.
+#pragma once
+
+#include <span>
+
+#include "treesel/seq/comparer.hpp"
+
+namespace treesel {
+
+/// The kernels work on tiles of this many columns, stored row after row.
+inline constexpr std::size_t kTileColumns = 64;
+
+/// A tile has room for a multiple of this many rows.
+inline constexpr std::size_t kTileRowStep = 4;
+
+/// For each row and column taxon, adds to `tile` the weight of the sites that both have and at which they differ in
+/// the first `compared_bits` of the state. With no bits compared, it adds the weight of all the sites that both have.
+void add_pair_counts(const BitPlanes& planes, std::size_t compared_bits, std::span<const TaxonId> rows,
+                     std::span<const TaxonId> columns, float* tile);
+
+/// Past this share of its limit a term stops growing, which keeps saturated pairs finite.
+inline constexpr float kSaturation = 0.999F;
+
+/// Replaces the `count` mismatches by distances: the sum of the terms, or the plain share if there are none.
+/// A pair with no overlap gets NaN.
+void finish_distances(std::span<const LogTerm> terms, const float* transversions, const float* overlaps,
+                      std::size_t count, float* mismatches);
+
+}  // namespace treesel
