@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <limits>
 
 #include "seq/pair_kernel.hpp"
 #include "treesel/core/error.hpp"
@@ -51,20 +52,20 @@ std::vector<DistinctColumn> complete_columns(std::span<const DistinctColumn> col
   return complete;
 }
 
-std::vector<LogTerm> terms_of(Correction correction, Alphabet alphabet) {
+DistanceFormula formula_of(Correction correction, Alphabet alphabet) {
   if (correction == Correction::p) return {};
-  if (alphabet == Alphabet::protein) return {{1, 1}};
-  if (correction == Correction::jc) return {{0.75F, 0.75F}};
+  if (alphabet == Alphabet::protein) return {.terms = {{1, 1}}};
+  if (correction == Correction::jc) return {.terms = {{0.75F, 0.75F}}};
   // Kimura 1980: -ln(1 - 2P - Q) / 2 - ln(1 - 2Q) / 4, where P + Q is the share of mismatches.
-  return {{0.5F, 1, 2, -1}, {0.25F, 1, 0, 2}};
+  return {.terms = {{0.5F, 1, 2, -1}, {0.25F, 1, 0, 2}}};
 }
 
 Comparer::Comparer(const Alignment& alignment, std::span<const DistinctColumn> columns,
-                   std::span<const ColumnWeight> weights, std::vector<LogTerm> terms)
+                   std::span<const ColumnWeight> weights, DistanceFormula formula)
     : complete_(alignment, sites_of(columns, weights, complete_mismatch), {false, state_bits(alignment)}),
       gappy_(alignment, sites_of(columns, weights, gappy_mismatch), {true, state_bits(alignment)}),
       presence_(alignment, sites_of(columns, weights, gappy_overlap), {true, 0}),
-      terms_(std::move(terms)) {
+      formula_(std::move(formula)) {
   std::uint64_t overlap = 0;
   for (std::size_t i = 0; i < columns.size(); ++i) overlap += columns[i].gappy ? 0 : weights[i].overlap;
   complete_overlap_ = static_cast<float>(overlap);
@@ -73,9 +74,9 @@ Comparer::Comparer(const Alignment& alignment, std::span<const DistinctColumn> c
 /// Calls `store(row, column, rows, columns, tile)` with the finished distances of tiles that cover the rectangle, or
 /// at least its part on and below the diagonal.
 template <class Store>
-void Comparer::for_each_tile(std::span<const TaxonId> rows, std::span<const TaxonId> columns, bool lower_half,
+void Comparer::for_each_tile(std::span<const TaxonId> rows, std::span<const TaxonId> columns, bool lower_half, float undefined,
                              const Store& store) const {
-  const bool needs_transversions = std::ranges::any_of(terms_, [](LogTerm term) { return term.of_transversions != 0; });
+  const bool needs_transversions = std::ranges::any_of(formula_.terms, [](LogTerm term) { return term.of_transversions != 0; });
   const std::size_t words = complete_.row(0).size() + gappy_.row(0).size() + presence_.row(0).size();
   const std::size_t tile_rows = std::min(kTileRows, rows.size());
   const std::size_t capacity = blocks_of(tile_rows, kTileRowStep) * kTileRowStep * kTileColumns;
@@ -103,13 +104,13 @@ void Comparer::for_each_tile(std::span<const TaxonId> rows, std::span<const Taxo
       if (needs_transversions) count_differences(1, transversions);
       std::fill_n(overlaps, cells, complete_overlap_);
       add_pair_counts(presence_, 0, some_rows, some_columns, overlaps);
-      finish_distances(terms_, transversions, overlaps, cells, mismatches);
+      finish_distances(formula_, undefined, transversions, overlaps, cells, mismatches);
       store(row, column, some_rows.size(), some_columns.size(), mismatches);
     }
   });
 }
 
-void Comparer::compare(std::span<const TaxonId> rows, std::span<const TaxonId> columns, float* cells) const {
+void Comparer::compare(std::span<const TaxonId> rows, std::span<const TaxonId> columns, float* cells, float undefined) const {
   if (rows.empty()) return;
   const auto store = [&](std::size_t row, std::size_t column, std::size_t height, std::size_t width,
                          const float* tile) {
@@ -118,7 +119,7 @@ void Comparer::compare(std::span<const TaxonId> rows, std::span<const TaxonId> c
       for (std::size_t j = 0; j < width; ++j) out[j] = rows[i] == columns[column + j] ? 0 : tile[j];
     }
   };
-  for_each_tile(rows, columns, false, store);
+  for_each_tile(rows, columns, false, undefined, store);
 }
 
 DistanceMatrix Comparer::matrix(std::span<const TaxonId> taxa) const {
@@ -138,7 +139,7 @@ DistanceMatrix Comparer::matrix(std::span<const TaxonId> taxa) const {
       }
     }
   };
-  for_each_tile(taxa, taxa, true, store);
+  for_each_tile(taxa, taxa, true, std::numeric_limits<float>::quiet_NaN(), store);
   for (std::size_t i = 0; i < taxa.size(); ++i) result.row(i)[i] = 0;
   return result;
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 #include <numbers>
 
 #undef HWY_TARGET_INCLUDE
@@ -151,14 +150,14 @@ HWY_INLINE hn::Vec<Floats> minus_log_of_rest(hn::Vec<Floats> x) {
   return hn::Sub(hn::Mul(series, ratio), hn::Mul(power, set(std::numbers::ln2_v<float>)));
 }
 
-void finish(std::span<const LogTerm> terms, const float* transversions, const float* overlaps, std::size_t count,
+void finish(const DistanceFormula& formula, float undefined, const float* transversions, const float* overlaps, std::size_t count,
             float* mismatches) {
   const auto set = [](float value) HWY_ATTR { return hn::Set(Floats(), value); };
   for (std::size_t i = 0; i < count; i += kLanes) {
     const auto overlap = hn::Load(Floats(), overlaps + i);
     const auto share = hn::Div(hn::Load(Floats(), mismatches + i), overlap);
-    auto distance = terms.empty() ? share : set(0);
-    for (const LogTerm& term : terms) {
+    auto distance = formula.terms.empty() ? share : set(0);
+    for (const LogTerm& term : formula.terms) {
       auto x = hn::Mul(share, set(term.of_mismatches / term.limit));
       if (term.of_transversions != 0) {
         const auto transversion_share = hn::Div(hn::Load(Floats(), transversions + i), overlap);
@@ -166,8 +165,8 @@ void finish(std::span<const LogTerm> terms, const float* transversions, const fl
       }
       distance = hn::Add(distance, hn::Mul(set(term.scale), minus_log_of_rest(hn::Min(x, set(kSaturation)))));
     }
-    const auto undefined = set(std::numeric_limits<float>::quiet_NaN());
-    hn::Store(hn::IfThenElse(hn::Gt(overlap, set(0)), distance, undefined), Floats(), mismatches + i);
+    distance = hn::Add(distance, hn::Mul(hn::Mul(distance, distance), set(formula.curvature)));
+    hn::Store(hn::IfThenElse(hn::Gt(overlap, set(0)), distance, set(undefined)), Floats(), mismatches + i);
   }
 }
 
@@ -185,9 +184,9 @@ void add_pair_counts(const BitPlanes& planes, std::size_t compared_bits, std::sp
   HWY_DYNAMIC_DISPATCH(add_counts)(planes, compared_bits, rows, columns, tile);
 }
 
-void finish_distances(std::span<const LogTerm> terms, const float* transversions, const float* overlaps,
+void finish_distances(const DistanceFormula& formula, float undefined, const float* transversions, const float* overlaps,
                       std::size_t count, float* mismatches) {
-  HWY_DYNAMIC_DISPATCH(finish)(terms, transversions, overlaps, count, mismatches);
+  HWY_DYNAMIC_DISPATCH(finish)(formula, undefined, transversions, overlaps, count, mismatches);
 }
 
 }  // namespace treesel

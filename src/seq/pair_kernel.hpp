@@ -21,9 +21,8 @@ void add_pair_counts(const BitPlanes& planes, std::size_t compared_bits, std::sp
 /// Past this share of its limit a term stops growing, which keeps saturated pairs finite.
 inline constexpr float kSaturation = 0.999F;
 
-/// Replaces the `count` mismatches by distances: the sum of the terms, or the plain share if there are none.
-/// A pair with no overlap gets NaN.
-void finish_distances(std::span<const LogTerm> terms, const float* transversions, const float* overlaps,
+/// Replaces the `count` mismatches by distances. A pair with no overlap gets `undefined`.
+void finish_distances(const DistanceFormula& formula, float undefined, const float* transversions, const float* overlaps,
                       std::size_t count, float* mismatches);
 
 }  // namespace treesel

@@ -61,6 +61,15 @@ std::vector<LinkedNode> links_of(const Tree& tree) {
   return nodes;
 }
 
+std::vector<NodeId> leaves_below(const Tree& tree) {
+  std::vector<NodeId> leaves(tree.size());
+  for (NodeId v = 0; v < tree.size(); ++v) {
+    if (tree.is_leaf(v)) leaves[v] = 1;
+    if (v != tree.root()) leaves[tree.parent(v)] += leaves[v];
+  }
+  return leaves;
+}
+
 Tree pruned(const Tree& tree, std::span<const TaxonId> new_ids) {
   std::vector<LinkedNode> nodes = links_of(tree);
   for (LinkedNode& node : nodes) {

@@ -65,7 +65,7 @@ TEST_CASE("a rectangle of distances agrees with the matrix across tile borders")
   std::vector<TaxonId> others(67);
   for (auto* taxa : {&rows, &others}) std::ranges::generate(*taxa, [&] { return random.below(1100); });
   std::vector<float> cells(rows.size() * others.size());
-  Comparer(alignment, columns, plain_weights(columns)).compare(rows, others, cells.data());
+  Comparer(alignment, columns, plain_weights(columns)).compare(rows, others, cells.data(), 0);
   std::size_t wrong = 0;
   for (std::size_t i = 0; i < cells.size(); ++i) wrong += cells[i] != all(rows[i / 67], others[i % 67]) ? 1 : 0;
   CHECK(wrong == 0);

@@ -30,20 +30,25 @@ struct LogTerm {
   float of_transversions = 0;  ///< and this much more of each transversion.
 };
 
-/// The terms of a correction; none for the plain share of mismatches.
-std::vector<LogTerm> terms_of(Correction correction, Alphabet alphabet);
+/// A distance is y + curvature y^2, where y is the sum of the terms, or the plain share of mismatches if there is none.
+struct DistanceFormula {
+  std::vector<LogTerm> terms = {};
+  float curvature = 0;
+};
+
+DistanceFormula formula_of(Correction correction, Alphabet alphabet);
 
 /// Computes the distances between any rows of an alignment on demand, from packed copies of its varying columns.
 class Comparer {
  public:
   Comparer(const Alignment& alignment, std::span<const DistinctColumn> columns, std::span<const ColumnWeight> weights,
-           std::vector<LogTerm> terms = {});
+           DistanceFormula formula = {});
 
-  /// Writes the distance between `rows[i]` and `columns[j]` to `cells[i * columns.size() + j]`, or NaN if the two have
-  /// no site in common. A taxon is at distance 0 from itself.
-  void compare(std::span<const TaxonId> rows, std::span<const TaxonId> columns, float* cells) const;
+  /// Writes the distance between `rows[i]` and `columns[j]` to `cells[i * columns.size() + j]`, or `undefined` if
+  /// the two have no site in common. A taxon is at distance 0 from itself.
+  void compare(std::span<const TaxonId> rows, std::span<const TaxonId> columns, float* cells, float undefined) const;
 
-  /// The distances among `taxa`, with NaN as in `compare`.
+  /// The distances among `taxa`, with NaN where two have no site in common.
   DistanceMatrix matrix(std::span<const TaxonId> taxa) const;
 
   /// Whether any pair can lack a site in common.
@@ -54,14 +59,14 @@ class Comparer {
 
  private:
   template <class Store>
-  void for_each_tile(std::span<const TaxonId> rows, std::span<const TaxonId> columns, bool lower_half,
+  void for_each_tile(std::span<const TaxonId> rows, std::span<const TaxonId> columns, bool lower_half, float undefined,
                      const Store& store) const;
 
   BitPlanes complete_;  ///< The columns that vary and that every row has.
   BitPlanes gappy_;     ///< The columns that vary and that some row lacks.
   BitPlanes presence_;  ///< All the columns that some row lacks.
   float complete_overlap_;
-  std::vector<LogTerm> terms_;
+  DistanceFormula formula_;
 };
 
 }  // namespace treesel

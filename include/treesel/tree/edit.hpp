@@ -22,6 +22,9 @@ Tree tree_from_links(std::span<const LinkedNode> nodes);
 /// The nodes of `tree`, under the same numbers.
 std::vector<LinkedNode> links_of(const Tree& tree);
 
+/// The number of leaves in each node's subtree.
+std::vector<NodeId> leaves_below(const Tree& tree);
+
 /// `tree` with taxon t renamed `new_ids[t]`, and without the leaves for which that is `kNoTaxon`.
 Tree pruned(const Tree& tree, std::span<const TaxonId> new_ids);
 

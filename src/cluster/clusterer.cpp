@@ -1,0 +1,196 @@
+#include "treesel/cluster/clusterer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <numeric>
+
+#include "treesel/cluster/pair_tally.hpp"
+#include "treesel/cluster/profile_tally.hpp"
+#include "treesel/cluster/tree_start.hpp"
+#include "treesel/core/parallel.hpp"
+#include "treesel/core/progress.hpp"
+#include "treesel/tree/edit.hpp"
+
+namespace treesel {
+namespace {
+
+/// The targets that are compared with all the members at once.
+constexpr std::size_t kChunk = 256;
+
+std::size_t cluster_count(std::span<const Label> labels) {
+  std::size_t k = 0;
+  for (const Label label : labels) k = label == kNoLabel ? k : std::max<std::size_t>(k, label + 1);
+  return k;
+}
+
+void fill(Tally& tally, std::span<const Label> labels, std::span<const std::uint32_t> copies) {
+  tally.reset(cluster_count(labels));
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    if (labels[i] != kNoLabel) tally.move(i, copies[i], kNoLabel, labels[i]);
+  }
+}
+
+}  // namespace
+
+std::vector<DistinctColumn> compared_columns(const Alignment& alignment, Missing missing) {
+  std::vector<DistinctColumn> columns = distinct_columns(alignment);
+  return missing == Missing::complete ? complete_columns(columns) : std::move(columns);
+}
+
+Clusterer::Clusterer(const Alignment& alignment, const ClusterOptions& options)
+    : alignment_(alignment),
+      options_(options),
+      columns_(compared_columns(alignment, options.missing)),
+      comparer_(alignment, columns_, plain_weights(columns_)),
+      rows_(comparer_, alignment.taxa()),
+      by_profile_(options.missing == Missing::sitewise && std::ranges::any_of(columns_, &DistinctColumn::gappy)) {
+  draw_sample();
+}
+
+/// Takes every `step`th sequence, each standing for `step`. The rows are sorted by content, so this samples each
+/// lineage in proportion. A row with that many copies is always taken, at its full weight.
+void Clusterer::draw_sample() {
+  const auto size_at = [&](std::uint32_t step) {
+    std::size_t light = 0;
+    for (const std::uint32_t copies : rows_.copies) light += std::min(copies, step);
+    return light / step;
+  };
+  std::uint32_t step = 1;
+  while (!options_.exact && size_at(step) > kMostExact) step += 1 + step / 16;
+  std::size_t passed = Random(options_.seed).below(step);
+  sampled_as_.assign(rows_.size(), kNoLabel);
+  for (std::size_t item = 0; item < rows_.size(); ++item) {
+    passed += std::min(rows_.copies[item], step);
+    if (passed < step) continue;
+    passed -= step;
+    sampled_as_[item] = static_cast<std::uint32_t>(sample_.taxa.size());
+    sample_.taxa.push_back(rows_.taxa[item]);
+    sample_.copies.push_back(std::max(rows_.copies[item], step));
+  }
+}
+
+std::size_t Clusterer::restarts() const {
+  if (options_.restarts > 0) return options_.restarts;
+  // More restarts help at every size, so small data get all that a fraction of a second buys.
+  const std::size_t cost = searched() * (by_profile_ ? 50 * columns_.size() : searched());
+  return std::clamp<std::size_t>(100'000'000 / cost, 10, 100);
+}
+
+DistanceMatrix Clusterer::sample_distances() {
+  DistanceMatrix distances = comparer_.matrix(sample_.taxa);
+  if (comparer_.may_be_undefined()) {
+    const UndefinedPairs undefined = fill_undefined(distances, sample_.copies);
+    undefined.report();
+    stand_in_ = undefined.distance;
+  }
+  return distances;
+}
+
+std::vector<Partition> Clusterer::search_sample(std::span<const std::size_t> ks, const Tree* start) {
+  const std::size_t items = searched();
+  const DistanceMatrix distances = by_profile_ ? DistanceMatrix(0) : sample_distances();
+  std::vector<TaxonId> item_of(alignment_.rows(), kNoTaxon);
+  for (TaxonId item = 0; item < items; ++item) item_of[sample_.taxa[item]] = item;
+
+  const std::size_t starts = restarts() + (start != nullptr ? 1 : 0);
+  Progress progress("clustering", ks.size() * starts);
+  std::vector<Partition> best;
+  std::vector<Partition> runs(starts);
+  for (const std::size_t k : ks) {
+    const std::size_t steps = items * (by_profile_ ? 10 * columns_.size() : items + 100);
+    parallel_ranges(starts, grain_for(steps), [&](std::size_t begin, std::size_t end) {
+      PairTally pairs;
+      pairs.use(distances.row(0).data(), items);
+      ProfileTally profiles(alignment_, by_profile_ ? columns_ : std::span<DistinctColumn>(), sample_.taxa);
+      for (std::size_t run = begin; run < end; ++run) {
+        Random random = Random(options_.seed).stream(k).stream(run);
+        auto labels = run < restarts() ? random_labels(items, k, random) : labels_from_tree(pruned(*start, item_of), k);
+        runs[run] = converge(by_profile_ ? static_cast<Tally&>(profiles) : pairs, std::move(labels), k, sample_.copies);
+        progress.advance();
+      }
+    });
+    best.push_back(*std::ranges::max_element(runs, [](const auto& a, const auto& b) { return is_better(b, a); }));
+  }
+  return best;
+}
+
+/// Labels the targets under each labeling of the members and sums their objective. Target t is member `member_of[t]`
+/// and keeps that label; if it is no member, it joins its nearest cluster.
+std::vector<Partition> Clusterer::place(const Members& members, std::span<const std::vector<Label>> labelings,
+                                        const Members& targets, std::span<const std::uint32_t> member_of) const {
+  const std::size_t count = targets.taxa.size();
+  const std::size_t chunks = (count + kChunk - 1) / kChunk;
+  std::vector<Partition> placed(labelings.size(), {std::vector<Label>(count, kNoLabel)});
+  std::vector<Objective> parts(labelings.size() * chunks);
+  // The chunk's first target is item `first_item` of the tally.
+  const auto place_chunk = [&](std::size_t labeling, std::size_t chunk, const Tally& tally, std::size_t first_item) {
+    std::vector<double> dissimilarities(cluster_count(labelings[labeling]));
+    for (std::size_t t = chunk * kChunk; t < std::min(count, (chunk + 1) * kChunk); ++t) {
+      const bool is_member = member_of[t] != kNoLabel;
+      Label label = is_member ? labelings[labeling][member_of[t]] : kNoLabel;
+      if (is_member && label == kNoLabel) continue;
+      tally.read(first_item + t % kChunk, label, dissimilarities);
+      if (!is_member) label = nearest_cluster(dissimilarities, 0);
+      placed[labeling].labels[t] = label;
+      parts[labeling * chunks + chunk].add(dissimilarities, label, targets.copies[t]);
+    }
+  };
+
+  if (by_profile_) {
+    std::vector<TaxonId> taxa = members.taxa;
+    taxa.insert(taxa.end(), targets.taxa.begin(), targets.taxa.end());
+    ProfileTally tally(alignment_, columns_, taxa);
+    for (std::size_t l = 0; l < labelings.size(); ++l) {
+      fill(tally, labelings[l], members.copies);
+      parallel_for(chunks, 1, [&](std::size_t c) { place_chunk(l, c, tally, members.taxa.size() + c * kChunk); });
+    }
+  } else {
+    parallel_ranges(chunks, 1, [&](std::size_t begin, std::size_t end) {
+      Buffer<float> cells(members.taxa.size() * kChunk);
+      PairTally tally;
+      for (std::size_t chunk = begin; chunk < end; ++chunk) {
+        const auto some = std::span(targets.taxa).subspan(chunk * kChunk, std::min(kChunk, count - chunk * kChunk));
+        comparer_.compare(members.taxa, some, cells.data(), stand_in_);
+        tally.use(cells.data(), some.size());
+        for (std::size_t l = 0; l < labelings.size(); ++l) {
+          fill(tally, labelings[l], members.copies);
+          place_chunk(l, chunk, tally, 0);
+        }
+      }
+    });
+  }
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    placed[part / chunks].objective.wgm += parts[part].wgm;
+    placed[part / chunks].objective.bgm += parts[part].bgm;
+  }
+  return placed;
+}
+
+std::vector<Partition> Clusterer::search(std::span<const std::size_t> ks, const Tree* start) {
+  std::vector<Partition> partitions = search_sample(ks, start);
+  if (searched() < distinct()) {
+    std::vector<std::vector<Label>> labelings;
+    for (Partition& partition : partitions) labelings.push_back(std::move(partition.labels));
+    partitions = place(sample_, labelings, {rows_.taxa, rows_.copies}, sampled_as_);
+  }
+  for (std::size_t i = 0; i < ks.size(); ++i) {
+    std::vector<Label>& labels = partitions[i].labels;
+    number_by_size(labels, ks[i], rows_.copies);
+    std::vector<Label> by_taxon;
+    for (const std::uint32_t item : rows_.item_of) by_taxon.push_back(labels[item]);
+    labels = std::move(by_taxon);
+  }
+  return partitions;
+}
+
+std::vector<Objective> Clusterer::evaluate(std::span<const std::vector<Label>> labelings) {
+  if (!by_profile_ && comparer_.may_be_undefined()) sample_distances();
+  Members all{std::vector<TaxonId>(alignment_.rows()), std::vector<std::uint32_t>(alignment_.rows(), 1)};
+  std::iota(all.taxa.begin(), all.taxa.end(), 0);
+  std::vector<Objective> objectives;
+  for (const Partition& partition : place(all, labelings, all, all.taxa)) objectives.push_back(partition.objective);
+  return objectives;
+}
+
+}  // namespace treesel

@@ -1,0 +1,185 @@
+#include "cluster/division.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "cluster/row_kernel.hpp"
+
+namespace treesel {
+namespace {
+
+constexpr std::size_t kNeighbours = 4;
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+/// The members outside the pilot that are compared with it at once.
+constexpr std::size_t kChunk = 512;
+
+/// Keeps the few nearest of the sequences offered; of equally near ones, the first.
+class Nearest {
+ public:
+  void offer(double distance, TaxonId sequence) {
+    if (count_ == kNeighbours && distance >= found_.back().first) return;
+    std::size_t at = std::min(count_, kNeighbours - 1);
+    for (; at > 0 && found_[at - 1].first > distance; --at) found_[at] = found_[at - 1];
+    found_[at] = {distance, sequence};
+    count_ = std::min(count_ + 1, kNeighbours);
+  }
+
+  std::vector<TaxonId> sequences() const {
+    std::vector<TaxonId> result(count_);
+    for (std::size_t i = 0; i < count_; ++i) result[i] = found_[i].second;
+    return result;
+  }
+
+ private:
+  std::array<std::pair<double, TaxonId>, kNeighbours> found_;
+  std::size_t count_ = 0;
+};
+
+}  // namespace
+
+void DistanceSource::compare(std::span<const TaxonId> rows, std::span<const TaxonId> columns, float* cells) const {
+  if (matrix == nullptr) return comparer->compare(rows, columns, cells, undefined);
+  for (const TaxonId row : rows) {
+    const float* distances = matrix->row(row).data();
+    for (const TaxonId column : columns) *cells++ = distances[column];
+  }
+}
+
+bool Divider::load(const DistanceSource& source, const NestedSet& set, std::size_t pilot) {
+  source_ = &source;
+  set_ = &set;
+  pilot_ = pilot;
+  to_outside_.resize(set.neighbours.size() * size());
+  source.compare(set.neighbours, set.members, to_outside_.data());
+  rates_.assign(size(), 0);
+  const float share = 1 / static_cast<float>(set.neighbours.size());
+  for (std::size_t n = 0; n < set.neighbours.size(); ++n) {
+    for (std::size_t i = 0; i < size(); ++i) rates_[i] += share * to_outside_[n * size() + i];
+  }
+
+  if (cells_.size() < pilot * pilot) cells_ = Buffer<float>(pilot * pilot);
+  const auto row = [&](std::size_t i) { return std::span(&cells_[i * pilot], pilot); };
+  const auto sequences = std::span(set.members).first(pilot);
+  source.compare(sequences, sequences, cells_.data());
+  Extent extent{kInfinity, -kInfinity};
+  for (std::size_t i = 0; i < pilot; ++i) {
+    remove_rates(row(i), rates_[i], rates_.data());
+    extent = widened(extent, row(i).first(i));
+  }
+  shift_ = extent.low;
+  for (float& cell : std::span(cells_.data(), pilot * pilot)) cell -= extent.low;
+  for (std::size_t i = 0; i < pilot; ++i) row(i)[i] = 0;
+  return extent.high - extent.low > 1e-5F * std::abs(extent.low);
+}
+
+/// A start from k members that lie far apart, the first at random. It needs fewer restarts than random labels do.
+std::vector<Label> Divider::spread_start(std::size_t k, Random& random) {
+  std::vector<Label> labels(pilot_);
+  scratch_.assign(pilot_, kInfinity);
+  std::size_t centre = random.below(pilot_);
+  for (Label label = 0; label < k; ++label) {
+    const float* distances = &cells_[centre * pilot_];
+    for (std::size_t i = 0; i < pilot_; ++i) {
+      labels[i] = distances[i] < scratch_[i] ? label : labels[i];
+      scratch_[i] = std::min(scratch_[i], distances[i]);
+    }
+    labels[centre] = label;
+    scratch_[centre] = -1;
+    centre = static_cast<std::size_t>(std::ranges::max_element(scratch_) - scratch_.begin());
+  }
+  return labels;
+}
+
+void Divider::cluster(std::size_t k, std::size_t restarts, Random& random) {
+  tally_.use(cells_.data(), pilot_);
+  Partition best = converge(tally_, spread_start(k, random), k);
+  for (std::size_t run = 1; run < restarts; ++run) {
+    Partition other = converge(tally_, spread_start(k, random), k);
+    if (is_better(other, best)) best = std::move(other);
+  }
+  labels_ = std::move(best.labels);
+  measure_all(k);
+}
+
+TaxonId Divider::halve() {
+  std::vector<float> sums(pilot_);
+  for (std::size_t i = 0; i < pilot_; ++i) sums[i] = std::accumulate(&cells_[i * pilot_], &cells_[(i + 1) * pilot_], 0.0F);
+  const auto centre = static_cast<std::size_t>(std::ranges::min_element(sums) - sums.begin());
+
+  scratch_.resize(size());
+  source_->compare(std::span(set_->members).subspan(centre, 1), set_->members, scratch_.data());
+  remove_rates(scratch_, 0, rates_.data());
+  scratch_[centre] = -kInfinity;
+  std::vector<std::size_t> order(size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return scratch_[i]; });
+  labels_.resize(size());
+  for (std::size_t rank = 0; rank < size(); ++rank) labels_[order[rank]] = 2 * rank < size() ? 0 : 1;
+  measure_all(2);
+  return set_->members[centre];
+}
+
+/// Fills `means_`, and gives each member that has no label yet that of its nearest cluster.
+void Divider::measure_all(std::size_t k) {
+  k_ = k;
+  means_.resize(size() * k);
+  const auto measure = [&](const float* cells, std::size_t first, std::size_t count) {
+    tally_.use(cells, count);
+    tally_.reset(k);
+    for (std::size_t i = 0; i < pilot_; ++i) tally_.move(i, 1, kNoLabel, labels_[i]);
+    for (std::size_t i = first; i < first + count; ++i) {
+      const std::span means(&means_[i * k], k);
+      tally_.read(i - first, kNoLabel, means);
+      if (i == labels_.size()) labels_.push_back(static_cast<Label>(std::ranges::min_element(means) - means.begin()));
+    }
+  };
+  measure(cells_.data(), 0, pilot_);
+
+  const std::span members(set_->members);
+  for (std::size_t first = pilot_; first < size(); first += kChunk) {
+    const std::size_t count = std::min(kChunk, size() - first);
+    scratch_.resize(pilot_ * count);
+    source_->compare(members.first(pilot_), members.subspan(first, count), scratch_.data());
+    for (std::size_t i = 0; i < pilot_; ++i) remove_rates({&scratch_[i * count], count}, rates_[i] + shift_, &rates_[first]);
+    measure(scratch_.data(), first, count);
+  }
+}
+
+std::vector<NestedSet> Divider::clusters() const {
+  std::vector<NestedSet> result(k_);
+  for (std::size_t i = 0; i < size(); ++i) result[labels_[i]].members.push_back(set_->members[i]);
+  for (Label cluster = 0; cluster < k_; ++cluster) {
+    if (result[cluster].members.size() < 3) continue;
+    // Candidates are ranked by their mean D to the cluster's pilot, less the mean rate of that pilot.
+    Nearest nearest;
+    for (std::size_t n = 0; n < set_->neighbours.size(); ++n) {
+      double sum = 0;
+      double count = 0;
+      for (std::size_t i = 0; i < pilot_; ++i) {
+        sum += labels_[i] == cluster ? to_outside_[n * size() + i] - rates_[i] : 0;
+        count += labels_[i] == cluster ? 1 : 0;
+      }
+      nearest.offer(sum / std::max(count, 1.0), set_->neighbours[n]);
+    }
+    for (std::size_t i = 0; i < size(); ++i) {
+      if (labels_[i] != cluster) nearest.offer(means_[i * k_ + cluster] + shift_ + rates_[i], set_->members[i]);
+    }
+    result[cluster].neighbours = nearest.sequences();
+  }
+  return result;
+}
+
+std::vector<double> Divider::cluster_distances() const {
+  std::vector<double> distances(k_ * k_);
+  std::vector<double> sizes(k_);
+  for (std::size_t i = 0; i < pilot_; ++i) {
+    ++sizes[labels_[i]];
+    for (std::size_t c = 0; c < k_; ++c) distances[labels_[i] * k_ + c] += means_[i * k_ + c];
+  }
+  for (std::size_t cell = 0; cell < distances.size(); ++cell) distances[cell] /= sizes[cell / k_];
+  return distances;
+}
+
+}  // namespace treesel

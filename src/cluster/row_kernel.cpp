@@ -1,0 +1,69 @@
+#include "cluster/row_kernel.hpp"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cluster/row_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace treesel::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Where a loop is plain, the compiler vectorises it for each target.
+
+void transfer(std::span<const float> row, double copies, double* HWY_RESTRICT from, double* HWY_RESTRICT to) {
+  if (from == nullptr) {
+    for (std::size_t i = 0; i < row.size(); ++i) to[i] += copies * row[i];
+    return;
+  }
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    from[i] -= copies * row[i];
+    to[i] += copies * row[i];
+  }
+}
+
+void subtract(std::span<float> row, float own_rate, const float* HWY_RESTRICT rates) {
+  for (std::size_t i = 0; i < row.size(); ++i) row[i] -= own_rate + rates[i];
+}
+
+Extent widen(Extent extent, std::span<const float> row) {
+  const hn::ScalableTag<float> floats;
+  const std::size_t lanes = hn::Lanes(floats);
+  if (row.size() < lanes) {
+    for (const float value : row) extent = {std::min(extent.low, value), std::max(extent.high, value)};
+    return extent;
+  }
+  auto low = hn::Set(floats, extent.low);
+  auto high = hn::Set(floats, extent.high);
+  for (std::size_t i = 0; i < row.size(); i += lanes) {
+    const auto values = hn::LoadU(floats, &row[std::min(i, row.size() - lanes)]);
+    low = hn::Min(low, values);
+    high = hn::Max(high, values);
+  }
+  return {hn::GetLane(hn::MinOfLanes(floats, low)), hn::GetLane(hn::MaxOfLanes(floats, high))};
+}
+
+}  // namespace treesel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace treesel {
+
+HWY_EXPORT(transfer);
+HWY_EXPORT(subtract);
+HWY_EXPORT(widen);
+
+void transfer_row(std::span<const float> row, double copies, double* from, double* to) {
+  HWY_DYNAMIC_DISPATCH(transfer)(row, copies, from, to);
+}
+
+void remove_rates(std::span<float> row, float own_rate, const float* rates) {
+  HWY_DYNAMIC_DISPATCH(subtract)(row, own_rate, rates);
+}
+
+Extent widened(Extent extent, std::span<const float> row) { return HWY_DYNAMIC_DISPATCH(widen)(extent, row); }
+
+}  // namespace treesel
+#endif

@@ -1,0 +1,23 @@
+// The vector loops over one row of distances.
+#pragma once
+
+#include <span>
+
+namespace treesel {
+
+/// Adds `copies` times the row to the sums `to`, and takes it from the sums `from` unless they are null.
+void transfer_row(std::span<const float> row, double copies, double* from, double* to);
+
+/// The least and the greatest of some values.
+struct Extent {
+  float low;
+  float high;
+};
+
+/// Subtracts `own_rate + rates[i]` from each `row[i]`.
+void remove_rates(std::span<float> row, float own_rate, const float* rates);
+
+/// `extent` widened to cover the row.
+Extent widened(Extent extent, std::span<const float> row);
+
+}  // namespace treesel
