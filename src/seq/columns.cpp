@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
+#include "treesel/core/hash_ids.hpp"
 #include "treesel/core/parallel.hpp"
 #include "treesel/core/random.hpp"
 
@@ -75,27 +75,15 @@ std::vector<DistinctColumn> distinct_columns(const Alignment& alignment, std::ve
   });
   const auto hash_of = [&](std::size_t site) { return strips[site / kSites].hash[site % kSites]; };
 
-  // An open-addressed table from hash to column, at most half full.
-  struct Slot {
-    std::uint64_t hash;
-    std::uint32_t column;
-  };
-  constexpr std::uint32_t kEmpty = UINT32_MAX;
   constexpr std::size_t kLookAhead = 16;
-  Buffer<Slot> slots(std::bit_ceil(2 * sites));
-  std::fill(slots.begin(), slots.end(), Slot{0, kEmpty});
-  const std::size_t mask = slots.size() - 1;
-
+  HashIds ids(sites);
   std::vector<DistinctColumn> columns;
   columns.reserve(sites);
   if (column_of_site != nullptr) column_of_site->resize(sites);
   for (std::uint32_t site = 0; site < sites; ++site) {
-    if (site + kLookAhead < sites) __builtin_prefetch(&slots[scramble(hash_of(site + kLookAhead)) & mask]);
-    const std::uint64_t hash = hash_of(site);
-    std::size_t at = scramble(hash) & mask;
-    while (slots[at].column != kEmpty && slots[at].hash != hash) at = (at + 1) & mask;
-    if (slots[at].column == kEmpty) {
-      slots[at] = {hash, static_cast<std::uint32_t>(columns.size())};
+    if (site + kLookAhead < sites) ids.expect(hash_of(site + kLookAhead));
+    const std::uint32_t column = ids.id(hash_of(site));
+    if (column == columns.size()) {
       const ColumnStrip& strip = strips[site / kSites];
       const std::size_t i = site % kSites;
       columns.push_back({.site = site,
@@ -103,8 +91,8 @@ std::vector<DistinctColumn> distinct_columns(const Alignment& alignment, std::ve
                          .varies = strip.lowest[i] < strip.highest_definite[i],
                          .gappy = strip.highest[i] >= alignment.coding().missing()});
     }
-    ++columns[slots[at].column].count;
-    if (column_of_site != nullptr) (*column_of_site)[site] = slots[at].column;
+    ++columns[column].count;
+    if (column_of_site != nullptr) (*column_of_site)[site] = column;
   }
   return columns;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 namespace treesel {
@@ -92,6 +93,24 @@ Tree rooted_above(const Tree& tree, NodeId node) {
   nodes[node].parent = tree.size();
   make_root(nodes, tree.size());
   return tree_from_links(nodes);
+}
+
+Tree rooted_by_outgroup(const Tree& tree, std::span<const TaxonId> outgroup) {
+  std::vector<NodeId> chosen(tree.leaf_count());
+  for (const TaxonId taxon : outgroup) chosen[taxon] = 1;
+  const NodeId all_chosen = std::accumulate(chosen.begin(), chosen.end(), NodeId{0});
+  const std::vector<NodeId> leaves = leaves_below(tree);
+  std::vector<NodeId> chosen_below(tree.size());
+  NodeId best = tree.root();
+  NodeId best_side = leaves[best];
+  for (NodeId v = 0; v < tree.root(); ++v) {
+    if (tree.is_leaf(v)) chosen_below[v] = chosen[tree.taxon(v)];
+    chosen_below[tree.parent(v)] += chosen_below[v];
+    if (chosen_below[v] != 0 && chosen_below[v] != all_chosen) continue;
+    const NodeId side = chosen_below[v] == 0 ? leaves[tree.root()] - leaves[v] : leaves[v];
+    if (side < best_side) std::tie(best, best_side) = std::pair(v, side);
+  }
+  return rooted_above(tree, best);
 }
 
 Tree canonical(const Tree& tree) {

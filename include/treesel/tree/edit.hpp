@@ -34,6 +34,10 @@ Tree rooted_at(const Tree& tree, NodeId node);
 /// The same unrooted tree, rooted in the middle of the branch above `node`.
 Tree rooted_above(const Tree& tree, NodeId node);
 
+/// The same unrooted tree, rooted on the branch that cuts off `outgroup` with the fewest other taxa. `outgroup` is
+/// some of the taxa, not all.
+Tree rooted_by_outgroup(const Tree& tree, std::span<const TaxonId> outgroup);
+
 /// The one form that all rootings and child orders of a topology share: rooted next to the lowest taxon, with
 /// children in the order of their lowest taxa.
 Tree canonical(const Tree& tree);

@@ -1,0 +1,119 @@
+#include "score/site_weights.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "treesel/score/parsimony.hpp"
+
+namespace treesel {
+namespace {
+
+/// Weights are whole numbers up to this, since sites of one weight are counted together.
+constexpr double kLevels = 12;
+
+// Chosen on simulations; the hit rate changes little over a factor of two in either.
+constexpr double kTransitionPower = 0.8;
+constexpr double kStretchPerVariance = 1.2;
+
+/// Each column's steps on the tree, scaled up for the rows that lack it.
+std::vector<double> column_rates(const Alignment& alignment, std::span<const DistinctColumn> columns, const Tree& tree) {
+  const std::vector<std::uint32_t> steps = Parsimony(alignment).site_steps(tree);
+  std::vector<std::uint32_t> absent(alignment.sites());
+  if (std::ranges::any_of(columns, &DistinctColumn::gappy)) {
+    const Code missing = alignment.coding().missing();
+    for (std::size_t taxon = 0; taxon < alignment.rows(); ++taxon) {
+      const auto row = alignment.row(taxon);
+      for (std::size_t site = 0; site < row.size(); ++site) absent[site] += row[site] >= missing ? 1 : 0;
+    }
+  }
+  std::vector<double> rates;
+  rates.reserve(columns.size());
+  const auto rows = static_cast<double>(alignment.rows());
+  for (const DistinctColumn& column : columns) {
+    rates.push_back(column.varies ? steps[column.site] * std::pow(rows / (rows - absent[column.site]), getenv("COV")?atof(getenv("COV")):1.0) : 0);
+  }
+  return rates;
+}
+
+/// The weight of a transition against a transversion, from how much commoner it is between sister leaves.
+double transition_weight(const Alignment& alignment, const Tree& tree) {
+  constexpr double kEnoughChanges = 20'000;
+  // Two transversions to a transition is what chance gives; starting there steadies the ratio on few changes.
+  double transitions = 2;
+  double transversions = 4;
+  TaxonId previous = kNoTaxon;
+  for (NodeId v = 0; v < tree.size() && transitions + transversions < kEnoughChanges; ++v) {
+    if (!tree.is_leaf(v)) continue;
+    if (v > 0 && tree.is_leaf(v - 1) && tree.parent(v - 1) == tree.parent(v)) {
+      const auto a = alignment.row(previous);
+      const auto b = alignment.row(tree.taxon(v));
+      std::array<std::size_t, 4> differences{};  // By the exclusive or of the two bases; 2 is a transition.
+      for (std::size_t site = 0; site < a.size(); ++site) {
+        if (a[site] != b[site] && (a[site] | b[site]) < 4) ++differences[a[site] ^ b[site]];
+      }
+      transitions += static_cast<double>(differences[2]);
+      transversions += static_cast<double>(differences[1] + differences[3]);
+    }
+    previous = tree.taxon(v);
+  }
+  return std::min(1.0, std::pow(transversions / (2 * transitions), kTransitionPower));
+}
+
+/// How many of `count` fair coins fall heads.
+std::uint64_t heads(std::uint32_t count, Random& random) {
+  std::uint64_t total = 0;
+  for (; count > 64; count -= 64) total += std::popcount(random.bits());
+  return total + (count == 1 ? random.bits() & 1 : std::popcount(random.bits() >> (64 - count)));
+}
+
+}  // namespace
+
+SiteWeights::SiteWeights(const Alignment& alignment, std::span<const DistinctColumn> columns, const Tree& rough_tree)
+    : columns_(columns) {
+  const std::vector<double> rates = column_rates(alignment, columns, rough_tree);
+  double sites = 0;
+  double sum = 0;
+  double falling_squares = 0;  // Counts are Poisson around their rates, so x (x - 1) estimates the squared rate.
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    sites += columns[i].count;
+    sum += columns[i].count * rates[i];
+    falling_squares += columns[i].count * rates[i] * (rates[i] - 1);
+  }
+  const double mean = std::max(sum, 1.0) / sites;
+
+  // A site's weight is 1 / (rate + mean), and it adds its weight times its rate to the overlap.
+  double all_weights = 0;
+  double all_overlaps = 0;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const double weight = kLevels * (1 + mean) / (rates[i] + mean);
+    const double overlap = 1 + std::round((kLevels - 1) * rates[i] / (rates[i] + mean));
+    of_one_site_.push_back({static_cast<std::uint64_t>(std::max(std::round(weight), 1.0)), static_cast<std::uint64_t>(overlap)});
+    all_weights += columns[i].count * weight;
+    all_overlaps += columns[i].count * overlap;
+  }
+
+  // Jukes and Cantor's correction, of the weighted share of mismatches against what unrelated sequences would show.
+  const bool is_dna = alignment.coding().alphabet() == Alphabet::dna;
+  const double transition = is_dna ? transition_weight(alignment, rough_tree) : 1;
+  const double unrelated = 1 - 1 / static_cast<double>(alignment.coding().states());
+  const double scale = all_overlaps / all_weights;
+  formula_.terms = {{.scale = static_cast<float>(unrelated),
+                     .limit = static_cast<float>(unrelated * (transition + 2) / 3),
+                     .of_mismatches = static_cast<float>(scale * transition),
+                     .of_transversions = static_cast<float>(scale * (1 - transition))}};
+  const double relative_variance = falling_squares / sites / (mean * mean) - 1;
+  formula_.curvature = static_cast<float>(kStretchPerVariance * std::max(relative_variance, 0.0));
+}
+
+std::vector<ColumnWeight> SiteWeights::resample(Random random) const {
+  std::vector<ColumnWeight> weights(columns_.size());
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    const std::uint64_t kept = heads(columns_[i].count, random);
+    weights[i] = {kept * of_one_site_[i].mismatch, kept * of_one_site_[i].overlap};
+  }
+  return weights;
+}
+
+}  // namespace treesel
