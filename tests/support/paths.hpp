@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "treesel/core/random.hpp"
 #include "treesel/seq/distance.hpp"
-#include "treesel/tree/tree.hpp"
+#include "treesel/tree/edit.hpp"
 
 namespace treesel::test {
 
@@ -24,6 +25,25 @@ inline DistanceMatrix path_lengths(const Tree& tree) {
     }
   }
   return distances;
+}
+
+/// Each of them lengthened by up to `noise`.
+inline DistanceMatrix noisy_path_lengths(const Tree& tree, double noise, Random& random) {
+  DistanceMatrix distances = path_lengths(tree);
+  for (std::size_t i = 0; i < distances.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      distances.row(j)[i] = distances.row(i)[j] += static_cast<float>(noise * random.uniform());
+    }
+  }
+  return distances;
+}
+
+/// A list that two trees share exactly when they have the same unrooted topology.
+inline std::vector<TaxonId> topology(const Tree& tree) {
+  const Tree form = canonical(tree);
+  std::vector<TaxonId> list;
+  for (NodeId node = 0; node < form.size(); ++node) list.insert(list.end(), {form.taxon(node), form.parent(node)});
+  return list;
 }
 
 }  // namespace treesel::test

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "treesel/seq/distance.hpp"
+#include "treesel/tree/tree.hpp"
+
+namespace treesel {
+
+/// Neighbor-joining, UPGMA, balanced minimum evolution and maximum parsimony.
+enum class Method { nj, upgma, me, mp };
+
+/// One binary tree for each of `methods`, with no negative branch length. Identical sequences form a clade whose
+/// branches have length 0. The order of the rows makes no difference but within such a clade.
+std::vector<Tree> build_trees(const Alignment& alignment, std::span<const Method> methods, Correction correction);
+
+}  // namespace treesel

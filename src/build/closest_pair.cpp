@@ -1,0 +1,106 @@
+#include "build/closest_pair.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "build/closest_pair.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace treesel::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// The least of a[i] - b[i].
+float least_difference(const float* a, const float* b, std::size_t size) {
+  const hn::ScalableTag<float> d;
+  const std::size_t lanes = hn::Lanes(d);
+  auto even = hn::Set(d, std::numeric_limits<float>::max());
+  auto odd = even;
+  std::size_t i = 0;
+  for (; i + 2 * lanes <= size; i += 2 * lanes) {
+    even = hn::Min(even, hn::Sub(hn::LoadU(d, a + i), hn::LoadU(d, b + i)));
+    odd = hn::Min(odd, hn::Sub(hn::LoadU(d, a + i + lanes), hn::LoadU(d, b + i + lanes)));
+  }
+  float least = hn::GetLane(hn::MinOfLanes(d, hn::Min(even, odd)));
+  for (; i < size; ++i) least = std::min(least, a[i] - b[i]);
+  return least;
+}
+
+}  // namespace treesel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace treesel {
+namespace {
+
+constexpr double kUnknown = -std::numeric_limits<double>::infinity();
+
+}  // namespace
+
+HWY_EXPORT(least_difference);
+
+ClosestPair::ClosestPair(const DistanceMatrix& distances)
+    : triangle_(distances.size() * (distances.size() - 1) / 2 + 1),
+      offsets_(distances.size()),
+      bounds_(distances.size(), kUnknown),
+      to_union_(distances.size()) {
+  for (std::size_t i = 0; i < size(); ++i) std::copy_n(distances.row(i).data(), i, row(i));
+}
+
+void ClosestPair::move_last_to(std::size_t slot) {
+  const std::size_t last = size() - 1;
+  if (slot != last) {
+    std::copy_n(row(last), slot, row(slot));
+    for (std::size_t k = slot + 1; k < last; ++k) {
+      const float distance = row(k)[slot] = row(last)[k];
+      bounds_[k] = std::min(bounds_[k], drift_ + (distance - offsets_[last]));
+    }
+  }
+  offsets_[slot] = offsets_[last];
+  to_union_[slot] = to_union_[last];
+  bounds_[slot] = bounds_[last];
+  offsets_.pop_back();
+}
+
+void ClosestPair::set_offsets(std::span<const float> offsets) {
+  offsets_[union_slot_] = std::numeric_limits<float>::max();  // Its rise concerns no bound.
+  drift_ -= HWY_DYNAMIC_DISPATCH(least_difference)(offsets_.data(), offsets.data(), size());
+  std::copy_n(offsets.data(), size(), offsets_.data());
+  for (std::size_t k = union_slot_ + 1; k < size(); ++k) {
+    bounds_[k] = std::min(bounds_[k], drift_ + (to_union_[k] - offsets_[union_slot_]));
+  }
+  bounds_[union_slot_] = kUnknown;
+}
+
+ClosestPair::Pair ClosestPair::find(std::span<const float> offsets) {
+  set_offsets(offsets);
+  Pair pair{0, 1};
+  float row_least = 0;
+  double least = std::numeric_limits<double>::infinity();
+  const auto read_row = [&](std::size_t i) {
+    const float in_row = HWY_DYNAMIC_DISPATCH(least_difference)(row(i), offsets_.data(), i);
+    bounds_[i] = drift_ + in_row;
+    if (bound(i) >= least) return;
+    least = bound(i);
+    row_least = in_row;
+    pair.high = i;
+  };
+  // Starting with the likeliest rows rules out most of the others.
+  if (union_slot_ > 0) read_row(union_slot_);
+  std::size_t likeliest = 1;
+  double lowest_bound = bound(1);
+  for (std::size_t i = 2; i < size(); ++i) {
+    if (bound(i) < lowest_bound) lowest_bound = bound(likeliest = i);
+  }
+  read_row(likeliest);
+  for (std::size_t i = 1; i < size(); ++i) {
+    if (bound(i) < least) read_row(i);
+  }
+  while (row(pair.high)[pair.low] - offsets_[pair.low] != row_least) ++pair.low;
+  return pair;
+}
+
+}  // namespace treesel
+#endif
