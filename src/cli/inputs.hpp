@@ -35,6 +35,9 @@ CLI::Option* add_tree_options(CLI::App& command, TreeOptions& options);
 /// The paths of both, for `Job`.
 std::vector<std::string> input_paths(const AlignmentOptions& alignment, const TreeOptions& trees);
 
+/// The rows that have no data, which a warning names.
+std::vector<TaxonId> warn_of_empty_rows(const Alignment& alignment, std::string_view source);
+
 /// The alignment without its rows that have no data, which a warning names.
 Alignment load_alignment(const AlignmentOptions& options);
 

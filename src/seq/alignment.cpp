@@ -14,4 +14,13 @@ Alignment Alignment::subset(std::span<const TaxonId> kept) const {
   return {taxa_.subset(kept), coding_, std::move(codes)};
 }
 
+void Alignment::keep(std::span<const TaxonId> kept) {
+  if (kept.size() == rows()) return;
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    if (kept[i] != i) std::copy_n(row(kept[i]).data(), sites_, codes_.data() + i * sites_);
+  }
+  codes_.resize(kept.size() * sites_);
+  taxa_ = taxa_.subset(kept);
+}
+
 }  // namespace treesel

@@ -27,6 +27,11 @@ struct Unmatched {
   std::vector<std::string> names;
 };
 
+/// The names that `matches` gives no taxon, and the taxa that it gives to no name.
+std::pair<Unmatched, Unmatched> unmatched(std::span<const std::string> names, std::string_view names_side,
+                                          const Taxa& taxa, std::string_view taxa_side,
+                                          std::span<const TaxonId> matches);
+
 /// Indented lines that list both sides and the near misses between them. Each starts with a newline.
 std::string describe_mismatch(const Unmatched& first, const Unmatched& second);
 

@@ -1,13 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <limits>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace treesel {
@@ -20,7 +18,10 @@ class Taxa {
  public:
   /// The new taxon's id, or nothing if the name is taken.
   std::optional<TaxonId> add(std::string_view name);
-  std::optional<TaxonId> find(std::string_view name) const;
+  std::optional<TaxonId> find(std::string_view name) const {
+    const TaxonId taxon = id_of(name);
+    return taxon == kNoTaxon ? std::nullopt : std::optional(taxon);
+  }
 
   std::size_t size() const { return names_.size(); }
   const std::string& name(TaxonId taxon) const { return names_[taxon]; }
@@ -30,12 +31,18 @@ class Taxa {
   Taxa subset(std::span<const TaxonId> kept) const;
 
  private:
-  struct Hash : std::hash<std::string_view> {
-    using is_transparent = void;
+  struct Slot {
+    std::uint32_t hash = 0;
+    TaxonId taxon = kNoTaxon;
   };
 
+  /// The slot that holds `name`, or the free one where it belongs.
+  std::size_t slot_of(std::string_view name, std::uint32_t hash) const;
+  TaxonId id_of(std::string_view name) const;
+  void grow();
+
   std::vector<std::string> names_;
-  std::unordered_map<std::string, TaxonId, Hash, std::equal_to<>> ids_;
+  std::vector<Slot> slots_;  ///< Open addressing: a power of two of them, at most a quarter in use.
 };
 
 }  // namespace treesel

@@ -23,6 +23,9 @@ class Alignment {
   /// The rows `kept`, in that order.
   Alignment subset(std::span<const TaxonId> kept) const;
 
+  /// Drops all rows but `kept`, which must be in rising order, without a second copy in memory.
+  void keep(std::span<const TaxonId> kept);
+
  private:
   Taxa taxa_;
   Coding coding_;

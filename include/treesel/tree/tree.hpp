@@ -57,13 +57,22 @@ class Tree {
   TaxonId taxon(NodeId node) const { return nodes_[node].taxon; }
   void set_taxon(NodeId leaf, TaxonId taxon) { nodes_[leaf].taxon = taxon; }
 
+  /// Gives the leaf of each taxon t the taxon `new_ids[t]`.
+  void renumber(std::span<const TaxonId> new_ids) {
+    for (Node& node : nodes_) {
+      // Leaves and internal nodes come in no order that a branch predictor could learn.
+      const TaxonId internal = node.taxon == kNoTaxon ? kNoTaxon : 0;
+      node.taxon = new_ids[node.taxon & ~internal] | internal;
+    }
+  }
+
   /// The length of the branch above `node`.
   std::optional<double> length(NodeId node) const {
     if (node >= lengths_.size() || std::isnan(lengths_[node])) return std::nullopt;
     return lengths_[node];
   }
   void set_length(NodeId node, double length) {
-    if (node >= lengths_.size()) lengths_.resize(nodes_.size(), std::numeric_limits<double>::quiet_NaN());
+    if (node >= lengths_.size()) lengths_.resize(nodes_.capacity(), std::numeric_limits<double>::quiet_NaN());
     lengths_[node] = length;
   }
 

@@ -1,0 +1,40 @@
+#include "treesel/seq/read.hpp"
+
+#include <algorithm>
+
+#include "seq/layout.hpp"
+
+namespace treesel {
+namespace {
+
+using Parser = Layout (*)(const Excerpt&);
+
+Parser parser_for(Input& input) {
+  switch (detect_format(input)) {
+    case FileFormat::fasta:
+      return parse_fasta;
+    default:
+      refuse_format(input, "an alignment");
+  }
+}
+
+}  // namespace
+
+AlignmentFile read_alignment_file(Input input, const ReadOptions& options) {
+  const Parser parse = parser_for(input);
+  input.read_all();
+  Layout layout = parse(input.excerpt());
+  const FileFormat format = layout.format;
+  return {format, encode(input, std::move(layout), options)};
+}
+
+std::vector<TaxonId> rows_with_data(const Alignment& alignment) {
+  std::vector<TaxonId> rows;
+  const auto is_known = [missing = alignment.coding().missing()](Code code) { return code != missing; };
+  for (TaxonId row = 0; row < alignment.rows(); ++row) {
+    if (std::ranges::any_of(alignment.row(row), is_known)) rows.push_back(row);
+  }
+  return rows;
+}
+
+}  // namespace treesel
