@@ -13,6 +13,7 @@ namespace treesel::fitch::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Words = hn::CappedTag<std::uint64_t, Plane::kWords>;
+using Bytes = hn::CappedTag<std::int8_t, 64>;
 using Bits = hn::Vec<Words>;
 
 HWY_INLINE Bits load(const Plane& plane, std::size_t word) { return hn::Load(Words(), plane.words + word); }
@@ -91,28 +92,24 @@ std::size_t weigh(const Plane* marks, std::size_t blocks, const Plane* digits) {
   return total(sum);
 }
 
+HWY_INLINE hn::Vec<Bytes> same(int code) { return hn::Set(Bytes(), static_cast<std::int8_t>(code)); }
+
 /// Packs 512 codes. A code that is not a single state gets every state; returns whether one stands for fewer.
 bool pack_block(const Code* codes, Code states, Plane* block) {
-#if HWY_TARGET == HWY_SCALAR
-  std::fill_n(block, states, Plane{});
-  Plane unknown{};
-  for (std::size_t i = 0; i < Plane::kBits; ++i) (codes[i] < states ? block[codes[i]] : unknown).set(i);
-  for (Code s = 0; s < states; ++s) block[s] = block[s] | unknown;
-  return *std::max_element(codes, codes + Plane::kBits) > states;
-#else
-  const hn::CappedTag<std::int8_t, 64> d;
+  const Bytes d;
   auto highest = hn::Zero(d);
+  std::fill_n(block, states, Plane{});
   for (std::size_t i = 0; i < Plane::kBits; i += hn::Lanes(d)) {
     const auto some = hn::LoadU(d, reinterpret_cast<const std::int8_t*>(codes + i));
-    const auto unknown = hn::Gt(some, hn::Set(d, static_cast<std::int8_t>(states - 1)));
+    const auto unknown = hn::Gt(some, same(states - 1));
     highest = hn::Max(highest, some);
     for (Code s = 0; s < states; ++s) {
-      const auto allowed = hn::Or(unknown, hn::Eq(some, hn::Set(d, static_cast<std::int8_t>(s))));
-      hn::StoreMaskBits(d, allowed, reinterpret_cast<std::uint8_t*>(block[s].words) + i / 8);
+      std::uint64_t bits = 0;
+      hn::StoreMaskBits(d, hn::Or(unknown, hn::Eq(some, same(s))), reinterpret_cast<std::uint8_t*>(&bits));
+      block[s].words[i / 64] |= bits << (i % 64);
     }
   }
-  return !hn::AllFalse(d, hn::Gt(highest, hn::Set(d, static_cast<std::int8_t>(states))));
-#endif
+  return !hn::AllFalse(d, hn::Gt(highest, same(states)));
 }
 
 }  // namespace treesel::fitch::HWY_NAMESPACE
