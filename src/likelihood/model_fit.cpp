@@ -79,7 +79,10 @@ class ModelSearch {
       value = std::clamp(value * std::exp(step[i++]), least, most * (1 + kNudge));
     }
     const double stretch = std::exp(step[i]);
-    for (double& length : estimate.lengths) length *= stretch;
+    const double shortest = shortest_branch(likelihood_.patterns());
+    for (double& length : estimate.lengths) {
+      if (length > 2 * shortest && length < kLongestBranch) length = std::clamp(length * stretch, shortest, kLongestBranch);
+    }
     return estimate;
   }
 
