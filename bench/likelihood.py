@@ -55,7 +55,9 @@ def run(name: str, load: Workload, folder: Path) -> None:
     report("  peak memory, against IQ-TREE's", one.megabytes, "MB", at_most=peer.megabytes)
     ours, theirs = our_lnl(one), iqtree_lnl(folder / "iq.trees")
     our_best = max(ours, key=ours.__getitem__)
-    report("  our best tree's lnl behind IQ-TREE's best, by IQ-TREE", max(theirs.values()) - theirs[our_best], at_most=0.01)
+    report(
+        "  our best tree's lnl behind IQ-TREE's best, by IQ-TREE", max(theirs.values()) - theirs[our_best], at_most=0.01
+    )
     assert one.stdout == two.stdout, "the output depends on the number of threads"
 
 

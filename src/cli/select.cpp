@@ -69,25 +69,52 @@ ResultTable table_of(const Outcome& outcome) {
           {column("rank", [](F f) { return whole(f.rank); }),
            {"index", [&](std::size_t row) { return whole(outcome.indices[selection.order[row]]); }},
            {"tree", [&](std::size_t row) -> Cell { return outcome.names[selection.order[row]]; }},
-           column("lnl", [](F f) -> Cell { return Real{f.lnl, 3}; }),
-           column("delta_lnl", [](F f) -> Cell { return Real{f.delta_lnl, 3}; }),
-           column("p_au", [](F f) -> Cell { return Real{f.support.au, 4}; }),
-           column("p_kh", [](F f) -> Cell { return Real{f.support.kh, 4}; }),
-           column("p_sh", [](F f) -> Cell { return Real{f.support.sh, 4}; }),
-           column("bp", [](F f) -> Cell { return Real{f.support.bp, 4}; }),
-           column("elw", [](F f) -> Cell { return Real{f.support.elw, 4}; }),
+           column("lnl",
+                  [](F f) -> Cell {
+                    return Real{f.lnl, 3};
+                  }),
+           column("delta_lnl",
+                  [](F f) -> Cell {
+                    return Real{f.delta_lnl, 3};
+                  }),
+           column("p_au",
+                  [](F f) -> Cell {
+                    return Real{f.support.au, 4};
+                  }),
+           column("p_kh",
+                  [](F f) -> Cell {
+                    return Real{f.support.kh, 4};
+                  }),
+           column("p_sh",
+                  [](F f) -> Cell {
+                    return Real{f.support.sh, 4};
+                  }),
+           column("bp",
+                  [](F f) -> Cell {
+                    return Real{f.support.bp, 4};
+                  }),
+           column("elw",
+                  [](F f) -> Cell {
+                    return Real{f.support.elw, 4};
+                  }),
            column("verdict", [](F f) -> Cell { return std::string(name_of(f.verdict)); }),
            column("rf_to_best", [](F f) { return f.rf_to_best ? whole(*f.rf_to_best) : Cell(); }),
-           column("misclass", [](F f) -> Cell { return Real{f.misclass, 2}; }),
+           column("misclass",
+                  [](F f) -> Cell {
+                    return Real{f.misclass, 2};
+                  }),
            column("parsimony", [](F f) { return f.parsimony ? whole(*f.parsimony) : Cell(); }),
-           column("me_length", [](F f) -> Cell { return Real{f.me_length, 6}; })}};
+           column("me_length", [](F f) -> Cell {
+             return Real{f.me_length, 6};
+           })}};
 }
 
 std::string summary_of(const Outcome& outcome) {
   const Selection& selection = outcome.selection;
   std::string text = selection.model ? fmt::format("Model: {}\n", to_string(*selection.model)) : "";
   if (const std::size_t screened = selection.count(Verdict::screened); screened > 0) {
-    text += fmt::format("Screened: {} too far behind to finish; --all computes everything.\n", counted(screened, "tree"));
+    text +=
+        fmt::format("Screened: {} too far behind to finish; --all computes everything.\n", counted(screened, "tree"));
   }
   return text + verdict_sentence(selection, outcome.names);
 }
@@ -108,7 +135,8 @@ void run(const Options& options) {
 
   const Outcome outcome = has_trees ? select_from_trees(options, settings) : select_from_site_lnl(options, settings);
   const Selection& selection = outcome.selection;
-  if (best_file != nullptr && selection.best_tree) best_file->print("{}\n", to_newick(*selection.best_tree, outcome.taxa));
+  if (best_file != nullptr && selection.best_tree)
+    best_file->print("{}\n", to_newick(*selection.best_tree, outcome.taxa));
   if (site_file != nullptr) write_site_lnl(*site_file, selection.site_lnl, selection.topology_of_tree);
 
   Result result = job.result("select");
@@ -139,11 +167,15 @@ void add_select(CLI::App& parent) {
       ->transform(whole_number(1'000, 100'000'000))
       ->capture_default_str();
   command.add_flag("--all", options.select.all, "Compute everything for every tree, however large the set");
-  CLI::Option* best = command.add_option("--write-best", options.write_best, "Save the best tree with its fitted branch lengths");
+  CLI::Option* best =
+      command.add_option("--write-best", options.write_best, "Save the best tree with its fitted branch lengths");
   best->type_name("FILE");
-  command.add_option("--write-site-lnl", options.write_site_lnl, "Save the site log-likelihoods as .sitelh; implies --all")
+  command
+      .add_option("--write-site-lnl", options.write_site_lnl, "Save the site log-likelihoods as .sitelh; implies --all")
       ->type_name("FILE");
-  command.add_option("--site-lnl", options.site_lnl, "Test the trees of this .sitelh file; ALN and TREES are then optional")
+  command
+      .add_option("--site-lnl", options.site_lnl,
+                  "Test the trees of this .sitelh file; ALN and TREES are then optional")
       ->type_name("FILE")
       ->excludes(model, best);
   add_format_option(command, options.common);

@@ -18,7 +18,9 @@ struct Curve {
   double distance = 0;
   double curvature = 0;
 
-  double z(double sample_share) const { return distance * std::sqrt(sample_share) + curvature / std::sqrt(sample_share); }
+  double z(double sample_share) const {
+    return distance * std::sqrt(sample_share) + curvature / std::sqrt(sample_share);
+  }
 };
 
 /// One step of Newton's method on the binomial log-likelihood, which is concave.
@@ -53,7 +55,8 @@ double au_p_value(std::span<const ScaleCount> counts, double replicates, double 
   double wins = 0;
   for (const ScaleCount& count : counts) wins += count.wins;
   const double losses = replicates * static_cast<double>(counts.size()) - wins;
-  if (std::min(wins, losses) < kFewestEvents || counts.front().sample_share == counts.back().sample_share) return fallback;
+  if (std::min(wins, losses) < kFewestEvents || counts.front().sample_share == counts.back().sample_share)
+    return fallback;
 
   Curve curve;
   for (int step = 0; step < kSteps; ++step) curve = improved(curve, counts, replicates);

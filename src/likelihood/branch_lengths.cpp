@@ -33,8 +33,9 @@ class StepPlanner {
     const Vector curvature = as_vector(here.information) + 1e-9;
     const Vector room = lengths - shortest_;
     const Vector ceiling = (4 * lengths + 0.05).min(kLongestBranch) - lengths;
-    const Vector stiffness = (slopes > 0).select((curvature / (1 + slopes / sites_)).max(slopes / (ceiling + 1e-30)),
-                                                 curvature - slopes / (room + 1e-30));
+    const Vector stiffness = (slopes > 0)
+                                 .select((curvature / (1 + slopes / sites_)).max(slopes / (ceiling + 1e-30)),
+                                         curvature - slopes / (room + 1e-30));
     const Vector alone = slopes / stiffness;
 
     // What past steps say about the coupling of branches holds only where the likelihood is near a parabola.
@@ -83,13 +84,17 @@ class StepPlanner {
 
 }  // namespace
 
-double shortest_branch(const SitePatterns& patterns) { return std::min(1e-6, 0.1 / static_cast<double>(patterns.sites())); }
+double shortest_branch(const SitePatterns& patterns) {
+  return std::min(1e-6, 0.1 / static_cast<double>(patterns.sites()));
+}
 
 bool fit_branch_lengths(Likelihood& likelihood, const Model& model, const Tree& tree, std::vector<double>& lengths,
                         double tolerance, const GiveUp& give_up) {
   const double shortest = shortest_branch(likelihood.patterns());
   const auto within_limits = [&](const Vector& free) -> Vector { return free.max(shortest).min(kLongestBranch); };
-  const auto evaluate = [&](const Vector& at) { return likelihood.differentiate(model, tree, {at.data(), lengths.size()}); };
+  const auto evaluate = [&](const Vector& at) {
+    return likelihood.differentiate(model, tree, {at.data(), lengths.size()});
+  };
 
   StepPlanner planner(likelihood.patterns());
   Vector present = within_limits(as_vector(lengths));

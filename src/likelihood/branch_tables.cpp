@@ -26,7 +26,8 @@ Square<kStates> spectral_sum(const Model& model, const Weight& weight) {
   Square<kStates> sum;
   for (int i = 0; i < kStates; ++i) {
     Row row = Row::Zero();
-    for (int k = 0; k + 1 < kStates; ++k) row += weights[k] * Eigen::Map<const Row>(projections + (k * kStates + i) * kStates);
+    for (int k = 0; k + 1 < kStates; ++k)
+      row += weights[k] * Eigen::Map<const Row>(projections + (k * kStates + i) * kStates);
     sum.row(i) = row;
   }
   return sum;
@@ -34,7 +35,8 @@ Square<kStates> spectral_sum(const Model& model, const Weight& weight) {
 
 /// For each row of `matrix`, its sum over the states of each code.
 template <int kStates, class Real>
-void tabulate_codes(const Square<kStates>& matrix, std::span<const StateSet> code_sets, std::size_t row_size, Real* row) {
+void tabulate_codes(const Square<kStates>& matrix, std::span<const StateSet> code_sets, std::size_t row_size,
+                    Real* row) {
   for (int i = 0; i < kStates; ++i, row += row_size) {
     for (int j = 0; j < kStates; ++j) row[j] = static_cast<Real>(matrix(i, j));
     for (std::size_t code = kStates; code < code_sets.size(); ++code) {
@@ -56,7 +58,8 @@ template <int kStates>
 void BranchTables<Real>::fill_branch(const Model& model, double length, bool leaf, Real* table) const {
   for (const double rate : model.category_rates()) {
     // expm1 keeps the small probabilities of short branches accurate.
-    const Square<kStates> change = spectral_sum<kStates>(model, [&](double root) { return std::expm1(root * rate * length); });
+    const Square<kStates> change =
+        spectral_sum<kStates>(model, [&](double root) { return std::expm1(root * rate * length); });
     const Square<kStates> p = (change + Square<kStates>::Identity()).cwiseMax(kLeastProbability);
     if (!leaf) {
       table = std::copy_n(p.data(), matrix_size(), table);

@@ -21,7 +21,8 @@ Evaluation evaluate_with(BranchTables<Real>& tables, const SitePatterns& pattern
   const std::size_t blocks = patterns.blocks();
   const std::size_t slices = std::min((blocks + kSliceBlocks - 1) / kSliceBlocks, kMaxSlices);
   const std::size_t branches = BranchTables<Real>::kHasSlopes ? tree.root() : 0;
-  Evaluation result{0, std::vector<double>(patterns.size()), std::vector<double>(branches), std::vector<double>(branches)};
+  Evaluation result{0, std::vector<double>(patterns.size()), std::vector<double>(branches),
+                    std::vector<double>(branches)};
   std::vector<double> sums(slices * 2 * branches);
   const std::size_t grain = threaded ? grain_for(blocks / slices * tree.size() * model.states() * 16) : slices;
   parallel_for(slices, grain, [&](std::size_t slice) {
@@ -29,7 +30,8 @@ Evaluation evaluate_with(BranchTables<Real>& tables, const SitePatterns& pattern
                         result.pattern_lnl.data(), sums.data() + slice * 2 * branches});
   });
 
-  result.lnl = std::inner_product(result.pattern_lnl.begin(), result.pattern_lnl.end(), patterns.weights().begin(), 0.0);
+  result.lnl =
+      std::inner_product(result.pattern_lnl.begin(), result.pattern_lnl.end(), patterns.weights().begin(), 0.0);
   for (std::size_t slice = 0; slice < slices; ++slice) {
     for (std::size_t v = 0; v < branches; ++v) {
       result.slopes[v] += sums[2 * (slice * branches + v)];

@@ -81,7 +81,8 @@ class ModelSearch {
     const double stretch = std::exp(step[i]);
     const double shortest = shortest_branch(likelihood_.patterns());
     for (double& length : estimate.lengths) {
-      if (length > 2 * shortest && length < kLongestBranch) length = std::clamp(length * stretch, shortest, kLongestBranch);
+      if (length > 2 * shortest && length < kLongestBranch)
+        length = std::clamp(length * stretch, shortest, kLongestBranch);
     }
     return estimate;
   }

@@ -172,7 +172,8 @@ class Pruner : StateVectors<Real, kStates> {
     for (std::size_t c = 0; c < categories_; ++c) top = hn::Max(top, hn::Load(kDi, &exponents_[c * kBlock + at]));
 
     Real* root = cell(tree_.root(), at);
-    const Reals share = hn::Set(kD, static_cast<Real>((1 - pass_.model.invariant_share()) / static_cast<double>(categories_)));
+    const Reals share =
+        hn::Set(kD, static_cast<Real>((1 - pass_.model.invariant_share()) / static_cast<double>(categories_)));
     Reals total = hn::Mul(invariant, Ops::shrinkage(hn::Max(top, hn::Zero(kDi))));
     for (std::size_t c = 0; c < categories_; ++c) {
       const Reals weight = hn::Mul(share, Ops::shrinkage(hn::Sub(top, hn::Load(kDi, &exponents_[c * kBlock + at]))));
@@ -188,7 +189,8 @@ class Pruner : StateVectors<Real, kStates> {
     HWY_ALIGN Int tops[kLanes];
     hn::Store(total, kD, totals);
     hn::Store(top, kDi, tops);
-    for (std::size_t i = 0; i < kLanes; ++i) lnl[i] = std::log(totals[i]) + static_cast<double>(tops[i]) * std::numbers::ln2;
+    for (std::size_t i = 0; i < kLanes; ++i)
+      lnl[i] = std::log(totals[i]) + static_cast<double>(tops[i]) * std::numbers::ln2;
   }
 
   /// Hands a branch its adjoint, and returns `slope` plus this category's part of the branch's.
@@ -217,7 +219,8 @@ class Pruner : StateVectors<Real, kStates> {
     Reals left_slope = hn::Zero(kD);
     Reals right_slope = hn::Zero(kD);
     for (std::size_t c = 0; c < categories_; ++c, matrix += kStates * kStates, own += kCell) {
-      const States above = Ops::scaled(Ops::transposed_times(matrix, Ops::load(own)), hn::Load(kD, own + kStates * kLanes));
+      const States above =
+          Ops::scaled(Ops::transposed_times(matrix, Ops::load(own)), hn::Load(kD, own + kStates * kLanes));
       const States from_left = message(left, c);
       const States from_right = message(right, c);
       left_slope = hand_down(left, c, from_left, Ops::product(above, from_right), left_slope);
@@ -232,7 +235,8 @@ class Pruner : StateVectors<Real, kStates> {
     Real* own = cell(v, at);
     for (std::size_t c = 0; c < categories_; ++c) {
       Ints exponent;
-      const States above = Ops::transposed_times(pass_.tables.of(v) + c * kStates * kStates, Ops::load(own + c * kCell));
+      const States above =
+          Ops::transposed_times(pass_.tables.of(v) + c * kStates * kStates, Ops::load(own + c * kCell));
       Ops::store(Ops::product(above, polytomy_partial(v, at, c, exponent)), own + c * kCell);
     }
     for (const NodeId child : tree_.children(v)) {

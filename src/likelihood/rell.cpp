@@ -53,7 +53,8 @@ void Rell::centre_sites(const SiteLnl& values, std::span<const std::uint32_t> ro
       double total = 0;
       for (std::size_t p = 0; p < weights.size(); ++p) total += weights[p] * (own[p] - base[p]);
       const double mean = total / static_cast<double>(pattern_of_site_.size());
-      for (std::size_t p = 0; p < weights.size(); ++p) patterns_[p * width_ + tree] = static_cast<float>(own[p] - base[p] - mean);
+      for (std::size_t p = 0; p < weights.size(); ++p)
+        patterns_[p * width_ + tree] = static_cast<float>(own[p] - base[p] - mean);
     }
   });
 }

@@ -19,7 +19,7 @@ constexpr double kLowestValue = -1e9;
 /// The blank-separated words of an input, read a piece at a time.
 class Words {
  public:
-  explicit Words(Input& input) : input_(input) {}
+  explicit Words(Input& input) : input_(input), rest_(input.window()) {}
 
   /// Empty at the end. Valid until the next call.
   std::string_view next() {
@@ -59,8 +59,9 @@ std::vector<double> read_row(Words& words, std::string_view name, std::size_t si
     const std::string_view word = words.next();
     const std::optional<double> value = parse_real(word);
     if (!value) {
-      throw Error(words.place(), "'{}' has {} of its {} site values, and then {}", snippet(name), row.size(), sites,
-                  word.empty() ? "the file ends; is it cut off?" : fmt::format("'{}', which is not a number", snippet(word)));
+      throw Error(
+          words.place(), "'{}' has {} of its {} site values, and then {}", snippet(name), row.size(), sites,
+          word.empty() ? "the file ends; is it cut off?" : fmt::format("'{}', which is not a number", snippet(word)));
     }
     if (!(*value >= kLowestValue && *value <= kHighestValue)) {
       throw Error(words.place(), "'{}' is not a site's log-likelihood, which is finite and not above 0", snippet(word));
@@ -98,7 +99,8 @@ NamedSiteLnl read_site_lnl(Input& input) {
   while (file.names.size() < trees) {
     const std::string_view name = words.next();
     if (name.empty()) {
-      throw Error(words.place(), "the file ends after {} of its {}; is it cut off?", file.names.size(), counted(trees, "tree"));
+      throw Error(words.place(), "the file ends after {} of its {}; is it cut off?", file.names.size(),
+                  counted(trees, "tree"));
     }
     if (parse_real(name).value_or(0) < 0) {
       throw Error(words.place(), "expected a tree's name, but found the value {}; each tree needs a name and then {}",
@@ -119,7 +121,8 @@ void write_site_lnl(Output& output, const SiteLnl& values, std::span<const std::
   output.print("{} {}\n", rows.size(), values.pattern_of_site.size());
   for (std::size_t tree = 0; tree < rows.size(); ++tree) {
     output.print("Tree{:<5}", tree + 1);
-    for (const std::uint32_t pattern : values.pattern_of_site) output.print(" {:.7f}", values.rows[rows[tree]][pattern]);
+    for (const std::uint32_t pattern : values.pattern_of_site)
+      output.print(" {:.7f}", values.rows[rows[tree]][pattern]);
     output.write("\n");
   }
 }

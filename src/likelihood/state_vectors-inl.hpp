@@ -105,7 +105,9 @@ struct StateVectors {
 
   /// `matrix` is stored by rows.
   static HWY_INLINE States times(const Real* matrix, const States& x) { return multiply<kStates, 1>(matrix, x); }
-  static HWY_INLINE States transposed_times(const Real* matrix, const States& x) { return multiply<1, kStates>(matrix, x); }
+  static HWY_INLINE States transposed_times(const Real* matrix, const States& x) {
+    return multiply<1, kStates>(matrix, x);
+  }
 
   /// The whole part of the base-2 logarithm of a positive, normal number.
   static HWY_INLINE Ints exponent_of(Reals x) {

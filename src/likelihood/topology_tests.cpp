@@ -39,7 +39,8 @@ struct Tally {
 Eigen::ArrayXf observed_gaps(const SiteLnl& values, std::span<const std::uint32_t> rows) {
   const std::vector<double> totals = values.totals();
   Eigen::ArrayXf gaps(rows.size());
-  std::transform(rows.begin(), rows.end(), gaps.begin(), [&](std::uint32_t row) { return totals[row] - totals[rows[0]]; });
+  std::transform(rows.begin(), rows.end(), gaps.begin(),
+                 [&](std::uint32_t row) { return totals[row] - totals[rows[0]]; });
   return gaps;
 }
 
@@ -49,7 +50,9 @@ Tally tally_replicates(const Rell& rell, const Eigen::ArrayXf& gaps, std::size_t
   const Eigen::Index rivals = trees - 1;
   Tally tally(trees);
   std::vector<float> sums(Rell::kScales * rell.width());
-  const auto noise_at = [&](std::size_t scale) { return Eigen::Map<const Eigen::ArrayXf>(&sums[scale * rell.width()], trees); };
+  const auto noise_at = [&](std::size_t scale) {
+    return Eigen::Map<const Eigen::ArrayXf>(&sums[scale * rell.width()], trees);
+  };
   Eigen::ArrayXf lnl(trees);
   for (std::size_t replicate = begin; replicate < end; ++replicate) {
     rell.draw(replicate, sums);

@@ -45,7 +45,8 @@ void Candidates::add(std::span<const Tree> trees) {
   }
   // Asking for room for a quarter more stops a stream of trees before it can fill the memory.
   constexpr double kNodeBytes = 20;
-  require_memory(kNodeBytes * trees.front().size() * static_cast<double>(topologies_.size()) / 4, "more candidate trees");
+  require_memory(kNodeBytes * trees.front().size() * static_cast<double>(topologies_.size()) / 4,
+                 "more candidate trees");
 }
 
 }  // namespace treesel

@@ -101,16 +101,18 @@ FittedTrees fit_trees(const SitePatterns& patterns, const ModelSpec& spec, std::
   Progress progress("fitting trees", trees.size() - 1);
   for (std::size_t done = 1; done < order.size();) {
     const auto batch = order.subspan(done, std::min(std::clamp(done, kFirstBatch, kLargestBatch), order.size() - done));
-    require_memory(static_cast<double>((screen ? batch.size() : order.size() - done) * patterns.size() * sizeof(double)),
-                   "the trees' site likelihoods");
+    require_memory(
+        static_cast<double>((screen ? batch.size() : order.size() - done) * patterns.size() * sizeof(double)),
+        "the trees' site likelihoods");
     std::vector<TreeFit> fits(batch.size());
-    parallel_ranges(batch.size(), grain_for(patterns.size() * patterns.taxa() * 20), [&](std::size_t begin, std::size_t end) {
-      Likelihood likelihood(patterns, batch.size() < 8 * thread_count());
-      for (std::size_t i = begin; i < end; ++i) {
-        fits[i] = fit_tree(likelihood, model, trees[batch[i]], leader, screen);
-        progress.advance();
-      }
-    });
+    parallel_ranges(batch.size(), grain_for(patterns.size() * patterns.taxa() * 20),
+                    [&](std::size_t begin, std::size_t end) {
+                      Likelihood likelihood(patterns, batch.size() < 8 * thread_count());
+                      for (std::size_t i = begin; i < end; ++i) {
+                        fits[i] = fit_tree(likelihood, model, trees[batch[i]], leader, screen);
+                        progress.advance();
+                      }
+                    });
     for (std::size_t i = 0; i < batch.size(); ++i) {
       if (fits[i].tree != nullptr && fits[i].evaluation.lnl > leader.lnl()) leader = Leader(patterns, fits[i]);
       site_lnl.rows[batch[i]] = std::move(fits[i].evaluation.pattern_lnl);

@@ -77,11 +77,14 @@ void rank_trees(Selection& selection, std::span<const double> behind) {
 }  // namespace
 
 Selection judge(SiteLnl site_lnl, std::span<const std::uint32_t> topology_of_tree, const SelectOptions& options) {
-  Selection selection{std::vector<Finding>(site_lnl.rows.size()), std::move(site_lnl), {topology_of_tree.begin(), topology_of_tree.end()}};
+  Selection selection{std::vector<Finding>(site_lnl.rows.size()),
+                      std::move(site_lnl),
+                      {topology_of_tree.begin(), topology_of_tree.end()}};
   std::vector<Finding>& findings = selection.findings;
   const std::vector<std::uint32_t> rows = total_rows(selection.site_lnl, findings);
   const Groups groups = group_alike(selection.site_lnl, rows, findings);
-  const std::vector<Support> supports = test_topologies(selection.site_lnl, groups.leaders, options.replicates, options.seed);
+  const std::vector<Support> supports =
+      test_topologies(selection.site_lnl, groups.leaders, options.replicates, options.seed);
 
   const double best = findings[rows.front()].lnl;
   std::vector<double> behind(findings.size(), 2 * (best - findings[rows.back()].lnl) + 1);
@@ -113,11 +116,11 @@ std::string verdict_sentence(const Selection& selection, std::span<const std::st
   std::string sentence = fmt::format("The best tree is '{}'", printable(names[selection.order.front()]));
   if (tied > 0) sentence += fmt::format(", tied with {} more", tied);
   if (others == 0) return sentence + "; there is no other to test it against.";
-  const std::string which = others == 1       ? "the other tree"
+  const std::string which = others == 1      ? "the other tree"
                             : plausible == 0 ? fmt::format("all {} other trees", others)
-                                              : fmt::format("{} of the {} other trees", plausible, others);
-  return fmt::format("{}; the data {} {} (AU test at {}).", sentence, plausible == 0 ? "reject" : "cannot reject", which,
-                     kSignificance);
+                                             : fmt::format("{} of the {} other trees", plausible, others);
+  return fmt::format("{}; the data {} {} (AU test at {}).", sentence, plausible == 0 ? "reject" : "cannot reject",
+                     which, kSignificance);
 }
 
 }  // namespace treesel

@@ -138,7 +138,8 @@ Selection select_trees(SiteLnl site_lnl, const Alignment& alignment, const Candi
 
   Selection selection = judge(std::move(site_lnl), topology_of_tree, options);
   const Tree& first = candidates.topologies()[topology_of_tree[selection.order.front()]];
-  add_model_free_scores(selection, alignment, candidates, parsimony_scores(alignment, candidates).lengths, first, options);
+  add_model_free_scores(selection, alignment, candidates, parsimony_scores(alignment, candidates).lengths, first,
+                        options);
   return selection;
 }
 

@@ -20,7 +20,13 @@ def files(treesel):
 def test_the_true_tree_is_best(treesel, files):
     rows = treesel.rows("select", *files)
     assert list(rows[0]) == COLUMNS
-    assert [rows[0][key] for key in ("rank", "index", "tree", "verdict", "rf_to_best")] == ["1", "1", "true", "best", "0"]
+    assert [rows[0][key] for key in ("rank", "index", "tree", "verdict", "rf_to_best")] == [
+        "1",
+        "1",
+        "true",
+        "best",
+        "0",
+    ]
     for row in rows[1:]:
         assert row["verdict"] == ("rejected" if float(row["p_au"]) < 0.05 else "plausible")
         assert float(row["delta_lnl"]) == pytest.approx(float(rows[0]["lnl"]) - float(row["lnl"]), abs=0.002)

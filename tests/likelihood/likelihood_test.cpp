@@ -68,7 +68,8 @@ Alignment sample(Random& random, std::size_t taxa, std::size_t sites, Alphabet a
 TEST_CASE("the kernel's likelihoods and slopes equal the plain ones, on every target") {
   Random random(1);
   std::size_t most_children = 2;
-  for (const char* text : {"JC", "GTR{1,5,0.2,2,7}+F{0.1,0.2,0.3,0.4}+G4{0.3}", "HKY{4}+I{0.3}+G3{1}", "LG+I{0.2}+G2{1}"}) {
+  for (const char* text :
+       {"JC", "GTR{1,5,0.2,2,7}+F{0.1,0.2,0.3,0.4}+G4{0.3}", "HKY{4}+I{0.3}+G3{1}", "LG+I{0.2}+G2{1}"}) {
     const Model model(parse_model(text));
     const Alignment alignment = sample(random, 7, model.states() == 4 ? 90 : 20, model.alphabet());
     const Tree tree = test::random_tree(random, 7, most_children++);
@@ -117,7 +118,8 @@ TEST_CASE("scaling holds at 10,000 taxa, on a ladder and on a star") {
 }
 
 TEST_CASE("two sequences get the distance of Jukes and Cantor") {
-  const SitePatterns patterns(test::alignment_of({std::string(1000, 'A'), std::string(700, 'A') + std::string(300, 'C')}));
+  const SitePatterns patterns(
+      test::alignment_of({std::string(1000, 'A'), std::string(700, 'A') + std::string(300, 'C')}));
   Random random(3);
   std::vector<double> lengths = {1e-6, 1e-6};
   Likelihood likelihood(patterns, false);
@@ -150,7 +152,8 @@ TEST_CASE("no change to one branch or one model number improves a fit") {
 }
 
 TEST_CASE("counted frequencies leave out gaps and share out ambiguity codes") {
-  const std::vector<double> frequencies = counted_frequencies(SitePatterns(test::alignment_of({"AAAGRR--", "CCCCRRNN"})), 4);
+  const std::vector<double> frequencies =
+      counted_frequencies(SitePatterns(test::alignment_of({"AAAGRR--", "CCCCRRNN"})), 4);
   CHECK(frequencies[0] == Approx(6.0 / 12).epsilon(0.01));
   CHECK(frequencies[1] == Approx(4.0 / 12));
   CHECK(frequencies[3] == Approx(1e-4));

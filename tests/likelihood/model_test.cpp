@@ -24,8 +24,9 @@ TEST_CASE("models are read as IQ-TREE spells them") {
 }
 
 TEST_CASE("a malformed model is a usage error") {
-  for (const char* text : {"", "+G", "TIM", "JC{2}", "HKY{1,2}", "HKY{x}", "HKY{nan}", "HKY{2", "HKY{2}G", "HKY{}", "GTR+",
-                           "GTR+R4", "GTR+G1", "GTR+G+G", "GTR+G{0}", "GTR+I{1}", "LG+F{0.5,0.5}", "GTR{1,1,1,1,1,0}"}) {
+  for (const char* text :
+       {"", "+G", "TIM", "JC{2}", "HKY{1,2}", "HKY{x}", "HKY{nan}", "HKY{2", "HKY{2}G", "HKY{}", "GTR+", "GTR+R4",
+        "GTR+G1", "GTR+G+G", "GTR+G{0}", "GTR+I{1}", "LG+F{0.5,0.5}", "GTR{1,1,1,1,1,0}"}) {
     INFO(text);
     CHECK_THROWS_AS(parse_model(text), UsageError);
   }

@@ -12,7 +12,8 @@ NamedSiteLnl read_text(const std::string& text) {
 }
 
 TEST_CASE("site log-likelihoods may be wrapped, and set apart by any blanks") {
-  for (const char* text : {"2 3\nTree1 -1 -2.5 -3\ntr2 -4 0 -6e0\n", "  2  3\r\n\r\nTree1\t-1 -2.5\r\n-3 \r\ntr2\t-4 0 -6"}) {
+  for (const char* text :
+       {"2 3\nTree1 -1 -2.5 -3\ntr2 -4 0 -6e0\n", "  2  3\r\n\r\nTree1\t-1 -2.5\r\n-3 \r\ntr2\t-4 0 -6"}) {
     const NamedSiteLnl file = read_text(text);
     CHECK(file.names == std::vector<std::string>{"Tree1", "tr2"});
     CHECK(file.values.totals() == std::vector{-6.5, -10.0});

@@ -62,7 +62,8 @@ TEST_CASE("the pooled bootstrap agrees with drawing every site of every replicat
 
 TEST_CASE("between two trees the boundary is flat, so AU agrees with KH") {
   Random random(2);
-  const auto supports = test_topologies(noisy_rows(random, 1000, {0, -15}), std::vector<std::uint32_t>{0, 1}, 20'000, 1);
+  const auto supports =
+      test_topologies(noisy_rows(random, 1000, {0, -15}), std::vector<std::uint32_t>{0, 1}, 20'000, 1);
   CHECK(supports[1].au == Approx(supports[1].kh).margin(0.025));
   CHECK(supports[0].au == Approx(1 - supports[1].au));
   CHECK(supports[0].kh == Approx(1 - supports[1].kh));

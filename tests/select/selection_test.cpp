@@ -65,7 +65,8 @@ TEST_CASE("trees that differ only by a branch of no length tie, and a needless p
                                  "CCCCCAAAAAAAAAACGT"}),
              {}};
   Taxa taxa = given.alignment.taxa();
-  for (const char* text : {"(t0,t1,t2,(t3,t4));", "((t0,t1),t2,(t3,t4));", "((t0,t2),t1,(t3,t4));", "(t0,t1,t2,t3,t4);"}) {
+  for (const char* text :
+       {"(t0,t1,t2,(t3,t4));", "((t0,t1),t2,(t3,t4));", "((t0,t2),t1,(t3,t4));", "(t0,t1,t2,t3,t4);"}) {
     given.trees.push_back(parse_newick(text, taxa));
   }
   const Selection selection = selected(given, {.model = parse_model("JC")});

@@ -16,7 +16,8 @@ std::set<std::uint64_t> plain_splits(const Tree& tree) {
   std::set<std::uint64_t> splits;
   for (NodeId v = 0; v < tree.root(); ++v) {
     std::uint64_t below = 0;
-    for (NodeId u = tree.subtree_begin(v); u <= v; ++u) below |= tree.is_leaf(u) ? std::uint64_t{1} << tree.taxon(u) : 0;
+    for (NodeId u = tree.subtree_begin(v); u <= v; ++u)
+      below |= tree.is_leaf(u) ? std::uint64_t{1} << tree.taxon(u) : 0;
     splits.insert(below % 2 == 0 ? below : all ^ below);
   }
   return splits;
