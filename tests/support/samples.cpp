@@ -65,4 +65,35 @@ Tree random_tree(Random& random, std::size_t leaves, std::size_t max_children) {
   return tree_from_links(nodes);
 }
 
+std::vector<std::string> clean_rows(const Tree& tree, std::size_t sites_per_branch) {
+  std::vector<std::string> rows(tree.leaf_count(), std::string(tree.root() * sites_per_branch, 'A'));
+  for (NodeId leaf = 0; leaf < tree.size(); ++leaf) {
+    for (NodeId v = leaf; tree.is_leaf(leaf) && v != tree.root(); v = tree.parent(v)) {
+      rows[tree.taxon(leaf)].replace(v * sites_per_branch, sites_per_branch, sites_per_branch, 'C');
+    }
+  }
+  return rows;
+}
+
+Tree rewritten(const Tree& tree, Random& random) {
+  const Tree rerooted = rooted_above(tree, static_cast<NodeId>(random.below(tree.size())));
+  std::vector<NodeId> place(rerooted.size());
+  std::iota(place.begin(), place.end(), 0);
+  random.shuffle(place);
+  std::vector<LinkedNode> nodes(rerooted.size());
+  for (NodeId v = 0; v < rerooted.root(); ++v) {
+    nodes[place[v]] = {place[rerooted.parent(v)], rerooted.taxon(v), rerooted.length(v)};
+  }
+  return tree_from_links(nodes);
+}
+
+Tree ladder(std::size_t leaves) {
+  TreeBuilder builder(leaves);
+  for (TaxonId taxon = 0; taxon < leaves; ++taxon) {
+    builder.add_leaf(taxon);
+    builder.join(taxon == 0 ? 1 : 2);
+  }
+  return std::move(builder).finish();
+}
+
 }  // namespace treesel::test

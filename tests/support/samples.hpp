@@ -23,4 +23,13 @@ std::vector<std::string> related_rows(Random& random, std::size_t rows, std::siz
 /// A rooted tree on taxa 0 .. leaves-1 with random lengths and two to `max_children` children per node.
 Tree random_tree(Random& random, std::size_t leaves, std::size_t max_children = 2);
 
+/// The tree (((0,1),2),3)... with no lengths.
+Tree ladder(std::size_t leaves);
+
+/// Rows that record `tree` perfectly: each branch has sites of its own, at which only the taxa below it changed.
+std::vector<std::string> clean_rows(const Tree& tree, std::size_t sites_per_branch = 1);
+
+/// The same unrooted tree, with another root and its children in another order.
+Tree rewritten(const Tree& tree, Random& random);
+
 }  // namespace treesel::test
