@@ -13,6 +13,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+include(GNUInstallDirs)
 find_package(Boost REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
@@ -34,7 +35,7 @@ if(TREESEL_SANITIZE)
 endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]+$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|reference)/[^/]+$")
 add_library(treesel_library STATIC ${library_sources})
 add_library(treesel::treesel ALIAS treesel_library)
 set_target_properties(treesel_library PROPERTIES OUTPUT_NAME treesel EXPORT_NAME treesel)
@@ -42,17 +43,27 @@ target_compile_features(treesel_library PUBLIC cxx_std_20)
 target_include_directories(treesel_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_link_libraries(treesel_library
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Eigen3::Eigen
-  PRIVATE Boost::headers hwy::hwy spdlog::spdlog TBB::tbb ZLIB::ZLIB)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> hwy::hwy spdlog::spdlog TBB::tbb ZLIB::ZLIB)
 # Highway 1.0 builds its vector-popcount target only on request. No CPU in use stops at SSSE3.
 target_compile_definitions(treesel_library PRIVATE HWY_WANT_AVX3_DL HWY_DISABLED_TARGETS=HWY_SSSE3)
 set_property(SOURCE src/core/version.cpp PROPERTY COMPILE_DEFINITIONS TREESEL_VERSION="${PROJECT_VERSION}")
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
-add_executable(treesel ${cli_sources})
-target_include_directories(treesel PRIVATE src)
-target_link_libraries(treesel PRIVATE treesel::treesel CLI11::CLI11)
+include(cmake/page.cmake)
+embed_page(${PROJECT_SOURCE_DIR}/src/report/page ${PROJECT_BINARY_DIR}/generated/page.inc)
+set_property(SOURCE src/report/page.cpp PROPERTY INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
+
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+list(FILTER command_sources EXCLUDE REGEX "/main.cpp$")
+add_library(treesel_commands OBJECT ${command_sources})
+target_include_directories(treesel_commands PUBLIC src)
+target_link_libraries(treesel_commands PUBLIC treesel::treesel CLI11::CLI11)
 # The commands only wire options to the library, and CLI11 is slow to optimise.
-target_compile_options(treesel PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(treesel_commands PUBLIC $<$<CONFIG:Release>:-O1>)
+
+add_executable(treesel src/cli/main.cpp)
+target_link_libraries(treesel PRIVATE treesel_commands)
+
+include(cmake/install.cmake)
 
 if(TREESEL_TESTS)
   enable_testing()

@@ -1,4 +1,8 @@
-find_package(Catch2 REQUIRED)
+find_package(Catch2 QUIET)
+if(NOT Catch2_FOUND)
+  message(STATUS "No Catch2: the tests are left out")
+  return()
+endif()
 
 # One test program per room, so that a change rebuilds and reruns little.
 add_library(test_support STATIC support/main.cpp support/samples.cpp)
@@ -15,3 +19,7 @@ foreach(room core seq tree table cluster traits score likelihood build simulate 
     add_test(NAME ${room} COMMAND test_${room})
   endif()
 endforeach()
+
+find_program(PYTEST NAMES pytest pytest-3)
+add_test(NAME cli COMMAND ${PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+set_tests_properties(cli PROPERTIES ENVIRONMENT "TREESEL=$<TARGET_FILE:treesel>;TREESEL_SANITIZE=${TREESEL_SANITIZE}")

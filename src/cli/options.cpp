@@ -10,7 +10,6 @@
 namespace treesel::cli {
 namespace {
 
-constexpr const char* kCommonGroup = "Common options";
 constexpr std::size_t kMaxCount = 10'000;
 
 std::optional<std::uint64_t> parse_whole(std::string_view text) {
@@ -75,6 +74,10 @@ void add_format_option(CLI::App& command, CommonOptions& options) {
       ->group(kCommonGroup);
 }
 
+void add_report_option(CLI::App& command, std::string& path) {
+  command.add_option("--report", path, "Also write a self-contained HTML page with figures")->type_name("FILE");
+}
+
 CLI::Option* add_word_option(CLI::App& command, const std::string& name, std::vector<std::string> words,
                              const std::string& description, std::function<void(std::size_t)> choose) {
   const std::string type = fmt::format("{}", fmt::join(words, "|"));
@@ -88,7 +91,9 @@ CLI::Option* add_word_option(CLI::App& command, const std::string& name, std::ve
 
 CLI::Option* add_counts_option(CLI::App& command, const std::string& name, std::vector<std::size_t>& counts,
                                std::size_t least, const std::string& description) {
-  const auto parse = [name, least, &counts](const std::string& text) { counts = parse_counts(name, text, least); };
+  const auto parse = [name = name.substr(name.rfind(',') + 1), least, &counts](const std::string& text) {
+    counts = parse_counts(name, text, least);
+  };
   return command.add_option_function<std::string>(name, parse, description + ": 4, 2..7 or 2,4,8")->type_name("LIST");
 }
 

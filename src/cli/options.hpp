@@ -11,6 +11,8 @@
 
 namespace treesel::cli {
 
+inline constexpr const char* kCommonGroup = "Common options";
+
 struct CommonOptions {
   std::optional<Format> format;
   std::string output = "-";
@@ -26,6 +28,9 @@ void add_common_options(CLI::App& command, CommonOptions& options);
 
 /// Adds `--format`, for a command whose result is a table.
 void add_format_option(CLI::App& command, CommonOptions& options);
+
+/// Adds `--report`.
+void add_report_option(CLI::App& command, std::string& path);
 
 /// Adds a subcommand whose options live as long as it does, and which calls `run(options)` once they are parsed.
 /// `examples` holds one command or `# comment` per line.

@@ -1,5 +1,7 @@
 #include "treesel/report/result.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "treesel/core/parallel.hpp"
 #include "treesel/core/version.hpp"
 
@@ -68,7 +70,11 @@ void write_json(Output& output, const Result& result) {
 
 }  // namespace
 
-std::string json_text(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+std::string json_text(const Json& value) {
+  std::string text = value.dump(-1, ' ', false, Json::error_handler_t::replace);
+  boost::replace_all(text, "<", "\\u003c");
+  return text;
+}
 
 std::string json_opening(const Result& result) {
   std::string text = fmt::format("{{\n  \"version\": \"{}\",\n  \"command\": {},\n  \"settings\": {}", version(),

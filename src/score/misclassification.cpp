@@ -67,12 +67,6 @@ class Nesting {
 
 }  // namespace
 
-NestedRule NestedClusters::rule() const {
-  std::vector<std::string> columns(ks.size());
-  std::ranges::transform(ks, columns.begin(), column_name);
-  return {columns, hierarchies};
-}
-
 NestedClusters resampled_clusters(const Alignment& alignment, std::vector<std::size_t> ks, std::size_t resamples,
                                   const ClusterOptions& options) {
   const Nesting nesting(alignment, options);

@@ -3,8 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace treesel {
+namespace {
+
+std::string column_name(std::size_t k) { return fmt::format("k{}", k); }
+
+std::vector<double> one_to(std::size_t count) {
+  std::vector<double> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 1);
+  return numbers;
+}
+
+}  // namespace
 
 std::vector<TaxonId> Grouping::labelled_taxa() const {
   std::vector<TaxonId> ids;
@@ -20,6 +32,23 @@ std::vector<std::string> names_of(std::span<const Grouping> groupings) {
   return names;
 }
 
-std::string column_name(std::size_t k) { return fmt::format("k{}", k); }
+std::vector<std::string> column_names(std::span<const std::size_t> ks) {
+  std::vector<std::string> names(ks.size());
+  std::ranges::transform(ks, names.begin(), column_name);
+  return names;
+}
+
+Grouping grouping_of(const LabelColumn& column) {
+  return {column.name, column.groups, one_to(column.texts.size()), column.texts};
+}
+
+std::vector<Grouping> groupings_of(std::span<const Partition> partitions) {
+  std::vector<Grouping> groupings;
+  for (const Partition& partition : partitions) {
+    const std::size_t k = std::ranges::max(partition.labels) + 1;
+    groupings.push_back({column_name(k), partition.labels, one_to(k)});
+  }
+  return groupings;
+}
 
 }  // namespace treesel

@@ -18,6 +18,9 @@ enum class Missing {
 /// The distinct columns that are compared under `missing`.
 std::vector<DistinctColumn> compared_columns(const Alignment& alignment, Missing missing);
 
+/// The numbers of clusters that the paper uses.
+inline std::vector<std::size_t> default_ks() { return {2, 3, 4, 5, 6, 7}; }
+
 struct ClusterOptions {
   Missing missing = Missing::pairwise;
   std::size_t restarts = 0;  ///< 0 chooses by the size of the data.

@@ -2,17 +2,16 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <vector>
 
 #include "treesel/core/random.hpp"
+#include "treesel/table/labels.hpp"
 
 namespace treesel {
 
-/// A cluster's number, from 0.
+/// A cluster's number from 0, or `kNoLabel`.
 using Label = std::uint32_t;
-inline constexpr Label kNoLabel = std::numeric_limits<Label>::max();
 
 struct Objective {
   double wgm = 0;  ///< The sum over sequences of the dissimilarity to their own cluster, without themselves.

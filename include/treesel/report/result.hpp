@@ -27,7 +27,7 @@ void write_result(Output& output, Format format, const Result& result);
 /// The JSON document up to its last detail, left open for a writer that streams further members.
 std::string json_opening(const Result& result);
 
-/// Compact JSON, in which bytes that are not UTF-8 become U+FFFD.
+/// Compact JSON, in which bytes that are not UTF-8 become U+FFFD. '<' is escaped, so it is safe inside a page.
 std::string json_text(const Json& value);
 
 }  // namespace treesel

@@ -13,8 +13,6 @@ namespace treesel {
 /// With more distinct sequences than this, large sets are divided by a sample of their members.
 inline constexpr std::size_t kMostNestedExactly = 2048;
 
-inline std::vector<std::size_t> default_ks() { return {2, 3, 4, 5, 6, 7}; }
-
 struct NestedClusters {
   std::vector<std::size_t> ks;  ///< Those that the data support.
   std::size_t resamples;        ///< Per k.
@@ -22,7 +20,7 @@ struct NestedClusters {
   bool sampled;
   std::vector<Tree> hierarchies;  ///< The resamples of each k in turn.
 
-  NestedRule rule() const;
+  NestedRule rule() const { return {column_names(ks), hierarchies}; }
 };
 
 /// Nested clusters for each k, each time on another random half of the sites. `resamples` is how many times; 0 chooses

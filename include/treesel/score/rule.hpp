@@ -35,8 +35,9 @@ class Rule {
 /// One named way to put taxa in groups.
 struct Grouping {
   std::string name;
-  std::vector<Label> labels;    ///< Per taxon, from 0 with no gaps, or `kNoLabel`.
-  std::vector<double> numbers;  ///< Per group, the number by which it is known.
+  std::vector<Label> labels;                  ///< Per taxon, from 0 with no gaps, or `kNoLabel`.
+  std::vector<double> numbers;                ///< Per group, the number by which it is known.
+  std::vector<std::string> group_names = {};  ///< Per group, if it has a name.
 
   /// The labelled taxa renumbered from 0, for `pruned`; empty if all are labelled.
   std::vector<TaxonId> labelled_taxa() const;
@@ -44,7 +45,11 @@ struct Grouping {
 
 std::vector<std::string> names_of(std::span<const Grouping> groupings);
 
-/// "k2" for 2.
-std::string column_name(std::size_t k);
+/// "k2" for 2, and so on.
+std::vector<std::string> column_names(std::span<const std::size_t> ks);
+
+/// Both number the groups from 1.
+Grouping grouping_of(const LabelColumn& column);
+std::vector<Grouping> groupings_of(std::span<const Partition> partitions);
 
 }  // namespace treesel
