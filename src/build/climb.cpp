@@ -1,10 +1,11 @@
 #include "build/climb.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
+#include <utility>
 
-#include "treesel/core/log.hpp"
 #include "treesel/core/parallel.hpp"
+#include "treesel/core/progress.hpp"
 
 namespace treesel {
 namespace {
@@ -67,20 +68,62 @@ std::vector<Side> stumps_near(const UnrootedTree& tree, std::span<const Move> mo
   return sides;
 }
 
-}  // namespace
-
+/// Makes moves until none shortens `tree`, and returns its length.
 double climb(UnrootedTree& tree, Criterion& criterion) {
   double length = criterion.measure(tree);
   std::vector<Move> moves;
-  for (;;) {
+  for (Progress progress("rounds of tree search", 0);; progress.advance()) {
     // New gains are nearly all next to the last ones, so the whole tree is searched only when those run out.
     moves = gainful_moves(tree, criterion, stumps_near(tree, moves));
     if (moves.empty()) moves = gainful_moves(tree, criterion, all_stumps(tree));
     if (moves.empty()) return length;
     const double before = std::exchange(length, make_moves(tree, criterion, compatible(tree, moves), length));
-    log::debug("{} moves found; the length is now {:.8g}", moves.size(), length);
     if (length >= before) return length;
   }
+}
+
+/// Makes about as many short random moves as the tree has leaves, which leaves little but its outline.
+void shake(UnrootedTree& tree, Random& random) {
+  constexpr std::size_t kFarthest = 8;
+  const auto either_child = [&](Side side) { return tree.children(side)[random.below(2)]; };
+  for (Side i = 0; i < tree.leaves(); ++i) {
+    const auto stump = static_cast<Side>(tree.leaves() + random.below(tree.sides() - tree.leaves()));
+    Side target = either_child(stump);
+    if (tree.is_leaf(target)) continue;
+    for (auto left = 1 + random.below(kFarthest); left > 0 && !tree.is_leaf(target); --left)
+      target = either_child(target);
+    tree.move(stump, target);
+  }
+}
+
+/// A larger tree costs more to restart and gains less, since among its many independent regions some always come out
+/// worse. So there are about 30 restarts at 60 leaves, and none from 200.
+std::size_t most_restarts(const UnrootedTree& tree, const Criterion& criterion) {
+  constexpr std::size_t kBudget = 6'000'000'000;
+  constexpr std::size_t kMost = 30;
+  const std::size_t leaves = tree.leaves();
+  return std::min(kMost, kBudget / criterion.effort() / leaves / leaves / leaves);
+}
+
+}  // namespace
+
+void shorten(UnrootedTree& tree, Criterion& criterion, Random random) {
+  constexpr std::size_t kEnoughReturns = 4;  // Reaching the best length this often again suggests that none is better.
+  double least = climb(tree, criterion);
+  std::size_t returns = 0;
+  for (std::size_t left = most_restarts(tree, criterion); left > 0 && returns < kEnoughReturns; --left) {
+    UnrootedTree other = tree;
+    shake(other, random);
+    const double length = climb(other, criterion);
+    if (std::abs(length - least) <= 1e-6 * least) {
+      ++returns;
+    } else if (length < least) {
+      tree = std::move(other);
+      least = length;
+      returns = 0;
+    }
+  }
+  criterion.measure(tree);
 }
 
 }  // namespace treesel

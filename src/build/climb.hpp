@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "build/unrooted_tree.hpp"
+#include "treesel/core/random.hpp"
 
 namespace treesel {
 
@@ -32,8 +33,9 @@ class Criterion {
   virtual std::size_t effort() const = 0;
 };
 
-/// Makes moves until none shortens `tree`, and returns its length. `criterion` is left measuring it.
-double climb(UnrootedTree& tree, Criterion& criterion);
+/// Makes moves until none shortens `tree`. A small tree is then shaken and climbs again, in search of a deeper minimum.
+/// `criterion` is left measuring the result.
+void shorten(UnrootedTree& tree, Criterion& criterion, Random random);
 
 /// Tries a subtree on the branches around it, depth first, and keeps the place that gains most, if that is more than
 /// `move.gain`. `Probe` has:

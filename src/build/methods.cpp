@@ -16,7 +16,7 @@
 namespace treesel {
 namespace {
 
-/// The taxa in groups of identical sequences, which are in the order of their content.
+/// The taxa in groups of identical sequences, which are in the order of their content and then of their names.
 class Haplotypes {
  public:
   explicit Haplotypes(const Alignment& alignment) : taxa_(alignment.rows()) {
@@ -24,6 +24,7 @@ class Haplotypes {
       return std::memcmp(alignment.row(a).data(), alignment.row(b).data(), alignment.sites()) < 0;
     };
     std::iota(taxa_.begin(), taxa_.end(), 0);
+    std::ranges::sort(taxa_, {}, [&](TaxonId taxon) -> const std::string& { return alignment.taxa().name(taxon); });
     std::ranges::stable_sort(taxa_, before);
     for (std::size_t i = 0; i < taxa_.size(); ++i) {
       if (i == 0 || before(taxa_[i - 1], taxa_[i])) {
@@ -75,7 +76,8 @@ void side_by_side(const std::function<void()>& first, const std::function<void()
 
 }  // namespace
 
-std::vector<Tree> build_trees(const Alignment& alignment, std::span<const Method> methods, Correction correction) {
+std::vector<Tree> build_trees(const Alignment& alignment, std::span<const Method> methods, Correction correction,
+                              std::uint64_t seed) {
   const Haplotypes haplotypes(alignment);
   const Alignment distinct = alignment.subset(haplotypes.firsts());
   log::debug("{}", counted(distinct.rows(), "distinct sequence"));
@@ -93,11 +95,11 @@ std::vector<Tree> build_trees(const Alignment& alignment, std::span<const Method
     if (wanted(Method::upgma)) tree_of(Method::upgma) = upgma(distances, haplotypes.copies());
   };
   const auto me = [&] {
-    if (wanted(Method::me)) tree_of(Method::me) = minimum_evolution_tree(start, distances);
+    if (wanted(Method::me)) tree_of(Method::me) = minimum_evolution_tree(start, distances, seed);
   };
   const auto mp = [&] {
     if (!wanted(Method::mp)) return;
-    const Tree shortest = parsimony_tree(start, Parsimony(distinct).informative_sets());
+    const Tree shortest = parsimony_tree(start, Parsimony(distinct).informative_sets(), seed);
     tree_of(Method::mp) = with_balanced_branches(shortest, distances);
   };
 

@@ -83,10 +83,10 @@ class BalancedLength : public Criterion {
 
 }  // namespace
 
-Tree minimum_evolution_tree(const Tree& start, const DistanceMatrix& distances) {
+Tree minimum_evolution_tree(const Tree& start, const DistanceMatrix& distances, std::uint64_t seed) {
   UnrootedTree tree(start);
   BalancedLength criterion(distances);
-  climb(tree, criterion);
+  shorten(tree, criterion, Random(seed));
   return criterion.with_branches(tree);
 }
 

@@ -104,7 +104,7 @@ class ParsimonyLength : public Criterion {
     for (Move& move : moves) regrafter.improve(move);
   }
 
-  std::size_t effort() const override { return 100 * sets_.shape().planes(); }
+  std::size_t effort() const override { return 500 + 50 * sets_.shape().planes(); }
 
  private:
   SideSets sets_;
@@ -112,10 +112,10 @@ class ParsimonyLength : public Criterion {
 
 }  // namespace
 
-Tree parsimony_tree(const Tree& start, const fitch::Sets& leaves) {
+Tree parsimony_tree(const Tree& start, const fitch::Sets& leaves, std::uint64_t seed) {
   UnrootedTree tree(start);
   ParsimonyLength criterion(leaves, tree.leaves());
-  climb(tree, criterion);
+  shorten(tree, criterion, Random(seed));
   return tree.rooted();
 }
 

@@ -37,8 +37,8 @@ void run_build(const BuildOptions& options) {
   const std::vector<Method> methods = parse_methods(options.methods);
   Job job(options.common, {options.alignment.path});
   const Alignment alignment = load_alignment(options.alignment);
-  if (alignment.rows() < 2) throw Error(Place{options.alignment.path}, "a tree needs two or more sequences with data");
-  const std::vector<Tree> trees = build_trees(alignment, methods, options.distance);
+  if (alignment.rows() < 2) throw Error("a tree needs two or more sequences with data");
+  const std::vector<Tree> trees = build_trees(alignment, methods, options.distance, options.common.seed);
   for (std::size_t i = 0; i < trees.size(); ++i) {
     job.output().print("{}\n", to_newick(trees[i], alignment.taxa(), kMethods.word(methods[i])));
   }

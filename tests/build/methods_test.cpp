@@ -19,7 +19,7 @@ constexpr std::array kAll{Method::nj, Method::upgma, Method::me, Method::mp};
 TEST_CASE("the searches improve on neighbor-joining, each by its own criterion") {
   Random random(1);
   const Alignment alignment = test::alignment_of(test::related_rows(random, 80, 150));
-  const std::vector<Tree> trees = build_trees(alignment, kAll, Correction::jc);
+  const std::vector<Tree> trees = build_trees(alignment, kAll, Correction::jc, 1);
   const DistanceMatrix distances = pair_distances(alignment, Correction::jc);
   const Parsimony parsimony(alignment);
   CHECK(balanced_length(trees[2], distances) < balanced_length(trees[0], distances));
@@ -33,9 +33,9 @@ TEST_CASE("built trees depend on neither the order of the rows nor the thread co
   std::iota(order.begin(), order.end(), 0);
   random.shuffle(order);
   set_thread_count(1);
-  const std::vector<Tree> trees = build_trees(alignment, kAll, Correction::k2p);
+  const std::vector<Tree> trees = build_trees(alignment, kAll, Correction::k2p, 1);
   set_thread_count(0);
-  const std::vector<Tree> shuffled = build_trees(alignment.subset(order), kAll, Correction::k2p);
+  const std::vector<Tree> shuffled = build_trees(alignment.subset(order), kAll, Correction::k2p, 1);
   for (std::size_t i = 0; i < trees.size(); ++i) {
     CHECK(test::topology(pruned(shuffled[i], order)) == test::topology(trees[i]));
   }
@@ -46,7 +46,7 @@ TEST_CASE("identical sequences end at one point of a binary tree, however few ot
   for (std::size_t distinct = 1; distinct < 8; ++distinct) {
     std::vector<std::string> rows = test::related_rows(random, distinct, 300);
     while (rows.size() < 12) rows.push_back(rows[random.below(rows.size())]);
-    for (const Tree& tree : build_trees(test::alignment_of(rows), kAll, Correction::p)) {
+    for (const Tree& tree : build_trees(test::alignment_of(rows), kAll, Correction::p, 1)) {
       REQUIRE(tree.leaf_count() == rows.size());
       CHECK(tree.size() >= 2 * rows.size() - 2);
       const DistanceMatrix paths = test::path_lengths(tree);

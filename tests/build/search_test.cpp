@@ -42,7 +42,7 @@ TEST_CASE("no SPR shortens the minimum-evolution tree, whose branches sum to its
   for (std::size_t taxa = 3; taxa < 20; ++taxa) {
     const DistanceMatrix distances = test::noisy_path_lengths(test::random_tree(random, taxa), 0.3, random);
     const auto length = [&](const Tree& tree) { return balanced_length(tree, distances); };
-    const Tree found = minimum_evolution_tree(test::random_tree(random, taxa), distances);
+    const Tree found = minimum_evolution_tree(test::random_tree(random, taxa), distances, 1);
     CHECK(shortest_neighbor(found, length) == Approx(length(found)));
     CHECK(sum_of_branches(found) == Approx(length(found)));
   }
@@ -51,7 +51,7 @@ TEST_CASE("no SPR shortens the minimum-evolution tree, whose branches sum to its
 TEST_CASE("minimum evolution finds a tree from its path lengths, from a random start") {
   Random random(2);
   const Tree truth = test::random_tree(random, 150);
-  const Tree found = minimum_evolution_tree(test::random_tree(random, 150), test::path_lengths(truth));
+  const Tree found = minimum_evolution_tree(test::random_tree(random, 150), test::path_lengths(truth), 1);
   CHECK(test::topology(found) == test::topology(truth));
 }
 
@@ -74,7 +74,7 @@ TEST_CASE("no SPR shortens the parsimony tree") {
     const std::size_t sites = taxa == 12 ? 12'000 : 200;
     const Parsimony parsimony(test::alignment_of(test::related_rows(random, taxa, sites, alphabet, 0.1), alphabet));
     const auto length = [&](const Tree& tree) { return static_cast<double>(parsimony.length(tree)); };
-    const Tree found = parsimony_tree(test::random_tree(random, taxa), parsimony.informative_sets());
+    const Tree found = parsimony_tree(test::random_tree(random, taxa), parsimony.informative_sets(), 1);
     CHECK(found.leaf_count() == taxa);
     CHECK(shortest_neighbor(found, length) == length(found));
   }

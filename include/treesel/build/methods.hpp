@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -12,7 +13,8 @@ namespace treesel {
 enum class Method { nj, upgma, me, mp };
 
 /// One binary tree for each of `methods`, with no negative branch length. Identical sequences form a clade whose
-/// branches have length 0. The order of the rows makes no difference but within such a clade.
-std::vector<Tree> build_trees(const Alignment& alignment, std::span<const Method> methods, Correction correction);
+/// branches have length 0. The order of the rows makes no difference.
+std::vector<Tree> build_trees(const Alignment& alignment, std::span<const Method> methods, Correction correction,
+                              std::uint64_t seed);
 
 }  // namespace treesel
