@@ -105,7 +105,8 @@ void Divider::cluster(std::size_t k, std::size_t restarts, Random& random) {
 
 TaxonId Divider::halve() {
   std::vector<float> sums(pilot_);
-  for (std::size_t i = 0; i < pilot_; ++i) sums[i] = std::accumulate(&cells_[i * pilot_], &cells_[(i + 1) * pilot_], 0.0F);
+  for (std::size_t i = 0; i < pilot_; ++i)
+    sums[i] = std::accumulate(&cells_[i * pilot_], &cells_[(i + 1) * pilot_], 0.0F);
   const auto centre = static_cast<std::size_t>(std::ranges::min_element(sums) - sums.begin());
 
   scratch_.resize(size());
@@ -116,7 +117,12 @@ TaxonId Divider::halve() {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) { return scratch_[i]; });
   labels_.resize(size());
-  for (std::size_t rank = 0; rank < size(); ++rank) labels_[order[rank]] = 2 * rank < size() ? 0 : 1;
+  // The members of a clade next to the centre's are all equally far from it, so the cut goes through the widest gap.
+  const auto gap_before = [&](std::size_t rank) { return scratch_[order[rank]] - scratch_[order[rank - 1]]; };
+  std::size_t cut = size() / 2;
+  for (std::size_t rank = size() / 4; rank < size() - size() / 4; ++rank)
+    cut = gap_before(rank) > gap_before(cut) ? rank : cut;
+  for (std::size_t rank = 0; rank < size(); ++rank) labels_[order[rank]] = rank < cut ? 0 : 1;
   measure_all(2);
   return set_->members[centre];
 }
@@ -142,7 +148,8 @@ void Divider::measure_all(std::size_t k) {
     const std::size_t count = std::min(kChunk, size() - first);
     scratch_.resize(pilot_ * count);
     source_->compare(members.first(pilot_), members.subspan(first, count), scratch_.data());
-    for (std::size_t i = 0; i < pilot_; ++i) remove_rates({&scratch_[i * count], count}, rates_[i] + shift_, &rates_[first]);
+    for (std::size_t i = 0; i < pilot_; ++i)
+      remove_rates({&scratch_[i * count], count}, rates_[i] + shift_, &rates_[first]);
     measure(scratch_.data(), first, count);
   }
 }

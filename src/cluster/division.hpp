@@ -37,7 +37,7 @@ class Divider {
   /// The best of `restarts` runs of adjusted k-means.
   void cluster(std::size_t k, std::size_t restarts, Random& random);
 
-  /// Two clusters: the half of the members nearest to the most central one, which is returned, and the rest.
+  /// Two clusters: about half of the members, those nearest to the most central one, which is returned, and the rest.
   TaxonId halve();
 
   /// The clusters, each with its own neighbours.

@@ -22,8 +22,7 @@ class Nesting {
       : alignment_(alignment),
         options_(options),
         columns_(compared_columns(alignment, options.missing)),
-        plain_(alignment, columns_, plain_weights(columns_), formula_of(Correction::jc, alignment.coding().alphabet())),
-        rows_(plain_, alignment.taxa()) {}
+        rows_(Comparer(alignment, columns_, plain_weights(columns_)), alignment.taxa()) {}
 
   std::size_t distinct() const { return rows_.size(); }
 
@@ -35,23 +34,43 @@ class Nesting {
                           .hierarchies = {}};
     const std::size_t count = result.ks.size() * result.resamples;
     require_memory(static_cast<double>(count) * static_cast<double>(alignment_.rows()) * 200, "the nested clusters");
-    const Random random(options_.seed);
-    const Tree rough = nested_clusters(plain_, rows_, {2, result.restarts, result.sampled}, random);
-    const SiteWeights weights(alignment_, columns_, rough);
+    const SiteWeights weights(alignment_, columns_, rough_trees(result.sampled));
 
     result.hierarchies.resize(count);
     Progress progress("clustering", count);
-    parallel_for(count, steps_per_resample() * count < 2'000'000 ? count : 1, [&](std::size_t i) {
+    parallel_for(count, grain(count), [&](std::size_t i) {
       const std::size_t k = result.ks[i / result.resamples];
-      const Random own = random.stream(k).stream(i % result.resamples);
-      const Comparer comparer(alignment_, columns_, weights.resample(own.stream(0)), weights.formula());
-      result.hierarchies[i] = nested_clusters(comparer, rows_, {k, result.restarts, result.sampled}, own);
+      result.hierarchies[i] = nest(weights.of_one_site(), weights.formula(), {k, result.restarts, result.sampled},
+                                   Random(options_.seed).stream(k).stream(i % result.resamples));
       progress.advance();
     });
     return result;
   }
 
  private:
+  Tree nest(std::span<const ColumnWeight> of_one_site, const DistanceFormula& formula, const NestingOptions& options,
+            Random random) const {
+    const Comparer comparer(alignment_, columns_, resampled(columns_, of_one_site, random.stream(0)), formula);
+    return nested_clusters(comparer, rows_, options, random);
+  }
+
+  /// Site weights lean towards the trees that they come from. So those are several, and the seed has no say in them,
+  /// for that would be noise which the resamples do not show.
+  std::vector<Tree> rough_trees(bool sampled) const {
+    const std::vector<ColumnWeight> equal(columns_.size(), {1, 1});
+    const DistanceFormula formula = formula_of(Correction::jc, alignment_.coding().alphabet());
+    std::vector<Tree> trees(default_resamples() < 8 ? 2 : 4);
+    parallel_for(trees.size(), grain(trees.size()), [&](std::size_t i) {
+      trees[i] = nest(equal, formula, {3, 1, sampled}, Random(0).stream(i));
+    });
+    return trees;
+  }
+
+  /// A little work is done faster than threads start.
+  std::size_t grain(std::size_t resamples) const {
+    return steps_per_resample() * resamples < 2'000'000 ? resamples : 1;
+  }
+
   std::size_t steps_per_resample() const {
     return distinct() * (std::min(distinct(), kMostNestedExactly) * (20 + columns_.size() / 100) + 2 * columns_.size());
   }
@@ -61,7 +80,6 @@ class Nesting {
   const Alignment& alignment_;
   ClusterOptions options_;
   std::vector<DistinctColumn> columns_;
-  Comparer plain_;
   DistinctRows rows_;
 };
 

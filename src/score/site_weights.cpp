@@ -17,9 +17,15 @@ constexpr double kLevels = 12;
 constexpr double kTransitionPower = 0.8;
 constexpr double kStretchPerVariance = 1.2;
 
-/// Each column's steps on the tree, scaled up for the rows that lack it.
-std::vector<double> column_rates(const Alignment& alignment, std::span<const DistinctColumn> columns, const Tree& tree) {
-  const std::vector<std::uint32_t> steps = Parsimony(alignment).site_steps(tree);
+/// Each column's mean steps on the trees, scaled up for the rows that lack it.
+std::vector<double> column_rates(const Alignment& alignment, std::span<const DistinctColumn> columns,
+                                 std::span<const Tree> trees) {
+  const Parsimony parsimony(alignment);
+  std::vector<double> rates(columns.size());
+  for (const Tree& tree : trees) {
+    const std::vector<std::uint32_t> steps = parsimony.site_steps(tree);
+    for (std::size_t i = 0; i < columns.size(); ++i) rates[i] += columns[i].varies ? steps[columns[i].site] : 0;
+  }
   std::vector<std::uint32_t> absent(alignment.sites());
   if (std::ranges::any_of(columns, &DistinctColumn::gappy)) {
     const Code missing = alignment.coding().missing();
@@ -28,11 +34,9 @@ std::vector<double> column_rates(const Alignment& alignment, std::span<const Dis
       for (std::size_t site = 0; site < row.size(); ++site) absent[site] += row[site] >= missing ? 1 : 0;
     }
   }
-  std::vector<double> rates;
-  rates.reserve(columns.size());
   const auto rows = static_cast<double>(alignment.rows());
-  for (const DistinctColumn& column : columns) {
-    rates.push_back(column.varies ? steps[column.site] * std::pow(rows / (rows - absent[column.site]), getenv("COV")?atof(getenv("COV")):1.0) : 0);
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    rates[i] *= rows / std::max(rows - absent[columns[i].site], 1.0) / static_cast<double>(trees.size());
   }
   return rates;
 }
@@ -70,9 +74,9 @@ std::uint64_t heads(std::uint32_t count, Random& random) {
 
 }  // namespace
 
-SiteWeights::SiteWeights(const Alignment& alignment, std::span<const DistinctColumn> columns, const Tree& rough_tree)
-    : columns_(columns) {
-  const std::vector<double> rates = column_rates(alignment, columns, rough_tree);
+SiteWeights::SiteWeights(const Alignment& alignment, std::span<const DistinctColumn> columns,
+                         std::span<const Tree> rough_trees) {
+  const std::vector<double> rates = column_rates(alignment, columns, rough_trees);
   double sites = 0;
   double sum = 0;
   double falling_squares = 0;  // Counts are Poisson around their rates, so x (x - 1) estimates the squared rate.
@@ -89,14 +93,15 @@ SiteWeights::SiteWeights(const Alignment& alignment, std::span<const DistinctCol
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const double weight = kLevels * (1 + mean) / (rates[i] + mean);
     const double overlap = 1 + std::round((kLevels - 1) * rates[i] / (rates[i] + mean));
-    of_one_site_.push_back({static_cast<std::uint64_t>(std::max(std::round(weight), 1.0)), static_cast<std::uint64_t>(overlap)});
+    of_one_site_.push_back(
+        {static_cast<std::uint64_t>(std::max(std::round(weight), 1.0)), static_cast<std::uint64_t>(overlap)});
     all_weights += columns[i].count * weight;
     all_overlaps += columns[i].count * overlap;
   }
 
   // Jukes and Cantor's correction, of the weighted share of mismatches against what unrelated sequences would show.
   const bool is_dna = alignment.coding().alphabet() == Alphabet::dna;
-  const double transition = is_dna ? transition_weight(alignment, rough_tree) : 1;
+  const double transition = is_dna ? transition_weight(alignment, rough_trees.front()) : 1;
   const double unrelated = 1 - 1 / static_cast<double>(alignment.coding().states());
   const double scale = all_overlaps / all_weights;
   formula_.terms = {{.scale = static_cast<float>(unrelated),
@@ -107,11 +112,12 @@ SiteWeights::SiteWeights(const Alignment& alignment, std::span<const DistinctCol
   formula_.curvature = static_cast<float>(kStretchPerVariance * std::max(relative_variance, 0.0));
 }
 
-std::vector<ColumnWeight> SiteWeights::resample(Random random) const {
-  std::vector<ColumnWeight> weights(columns_.size());
+std::vector<ColumnWeight> resampled(std::span<const DistinctColumn> columns, std::span<const ColumnWeight> of_one_site,
+                                    Random random) {
+  std::vector<ColumnWeight> weights(columns.size());
   for (std::size_t i = 0; i < weights.size(); ++i) {
-    const std::uint64_t kept = heads(columns_[i].count, random);
-    weights[i] = {kept * of_one_site_[i].mismatch, kept * of_one_site_[i].overlap};
+    const std::uint64_t kept = heads(columns[i].count, random);
+    weights[i] = {kept * of_one_site[i].mismatch, kept * of_one_site[i].overlap};
   }
   return weights;
 }

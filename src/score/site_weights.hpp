@@ -8,7 +8,7 @@
 
 namespace treesel {
 
-/// Distances that learn from the data, by way of a rough tree, which evidence wears best. No model is chosen.
+/// Distances that learn from the data, by way of a few rough trees, which evidence wears best. No model is chosen.
 ///
 /// - A mismatch counts for less at a site that changes often, and for less if it is a transition and those are common.
 /// - A pair's mismatches are divided by the summed rates of the sites that it shares, not by their number, so that
@@ -16,18 +16,19 @@ namespace treesel {
 /// - The more the rates vary, the more large distances are stretched for the changes that they hide.
 class SiteWeights {
  public:
-  /// `columns` must outlive this.
-  SiteWeights(const Alignment& alignment, std::span<const DistinctColumn> columns, const Tree& rough_tree);
+  SiteWeights(const Alignment& alignment, std::span<const DistinctColumn> columns, std::span<const Tree> rough_trees);
 
   const DistanceFormula& formula() const { return formula_; }
 
-  /// The weights of the columns in a random half of the sites, which varies as much as a bootstrap sample does.
-  std::vector<ColumnWeight> resample(Random random) const;
+  std::span<const ColumnWeight> of_one_site() const { return of_one_site_; }
 
  private:
-  std::span<const DistinctColumn> columns_;
   std::vector<ColumnWeight> of_one_site_;
   DistanceFormula formula_;
 };
+
+/// The weights of the columns in a random half of the sites, which varies as much as a bootstrap sample does.
+std::vector<ColumnWeight> resampled(std::span<const DistinctColumn> columns, std::span<const ColumnWeight> of_one_site,
+                                    Random random);
 
 }  // namespace treesel

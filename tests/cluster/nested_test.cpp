@@ -21,7 +21,7 @@ TEST_CASE("on data without noise, nested clusters are nearly all clades, however
   const Tree truth = test::random_tree(random, 400);
   const Tree found = nest(test::clean_rows(truth), {k, 2, sampled});
   REQUIRE(found.leaf_count() == 400);
-  CHECK(robinson_foulds(found, truth) <= 40);
+  CHECK(robinson_foulds(found, truth) <= 8);
 }
 
 TEST_CASE("a ladder is recovered although it is halved") {

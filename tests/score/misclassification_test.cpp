@@ -51,16 +51,17 @@ TEST_CASE("a lead is clear only where the data speak") {
   const auto standings = [&](const std::vector<std::string>& rows) {
     const NestedRule rule = resampled_clusters(test::alignment_of(rows), {2, 3}, 0, {}).rule();
     ScoreSheet sheet(rule);
-    for (const char* text : {"((t0,t1),t2,(t3,(t4,t5)));", "((t0,t2),t1,(t3,(t4,t5)));", "((t0,t4),t2,(t3,(t1,t5)));"}) {
+    for (const char* text :
+         {"((t0,t1),t2,(t3,(t4,t5)));", "((t0,t2),t1,(t3,(t4,t5)));", "((t0,t4),t2,(t3,(t1,t5)));"}) {
       sheet.add(std::vector{parse_newick(text, taxa)});
     }
     return Ranking(sheet).standings;
   };
-  std::vector<std::string> rows = test::clean_rows(parse_newick("((t0,t1),t2,(t3,(t4,t5)));", taxa), 12);
-  CHECK(standings(rows) == std::vector{Standing::best, Standing::worse, Standing::worse});
-  // As many sites again that pair t0 with t2.
-  for (std::size_t i = 0; i < rows.size(); ++i) rows[i].append(12, i == 0 || i == 2 ? 'C' : 'A');
-  CHECK(standings(rows) == std::vector{Standing::close, Standing::close, Standing::worse});
+  const auto rows_on = [&](const char* text) { return test::clean_rows(parse_newick(text, taxa), 12); };
+  CHECK(standings(rows_on("((t0,t1),t2,(t3,(t4,t5)));")) ==
+        std::vector{Standing::best, Standing::worse, Standing::worse});
+  CHECK(standings(rows_on("(t0,t1,t2,(t3,(t4,t5)));")) ==
+        std::vector{Standing::close, Standing::close, Standing::worse});
 }
 
 TEST_CASE("an explanation names the moved taxon and the clusters that it breaks") {

@@ -29,7 +29,7 @@ TEST_CASE("pruning joins the branches around a lost leaf") {
 TEST_CASE("an outgroup that is no clade roots at the smallest clade that holds it") {
   Taxa taxa;
   const Tree tree = parse_newick("(a,(b,(c,(d,(e,(f,g))))));", taxa);
-  CHECK(to_newick(rooted_by_outgroup(tree, std::vector<TaxonId>{4, 6}), taxa) == "((((a,b),c),d),(e,(f,g)));");
+  CHECK(to_newick(rooted_by_outgroup(tree, std::vector<TaxonId>{4, 6}), taxa) == "((e,(f,g)),(d,(c,(b,a))));");
 }
 
 TEST_CASE("a ladder 200,000 deep is rerooted without recursion") {
