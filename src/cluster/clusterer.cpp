@@ -16,19 +16,12 @@ namespace treesel {
 namespace {
 
 /// The targets that are compared with all the members at once.
-constexpr std::size_t kChunk = 256;
+constexpr std::size_t kChunk = 128;
 
 std::size_t cluster_count(std::span<const Label> labels) {
   std::size_t k = 0;
   for (const Label label : labels) k = label == kNoLabel ? k : std::max<std::size_t>(k, label + 1);
   return k;
-}
-
-void fill(Tally& tally, std::span<const Label> labels, std::span<const std::uint32_t> copies) {
-  tally.reset(cluster_count(labels));
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    if (labels[i] != kNoLabel) tally.move(i, copies[i], kNoLabel, labels[i]);
-  }
 }
 
 }  // namespace
@@ -122,10 +115,12 @@ std::vector<Partition> Clusterer::place(const Members& members, std::span<const 
   const std::size_t count = targets.taxa.size();
   const std::size_t chunks = (count + kChunk - 1) / kChunk;
   std::vector<Partition> placed(labelings.size(), {std::vector<Label>(count, kNoLabel)});
+  std::vector<std::size_t> ks(labelings.size());
+  std::ranges::transform(labelings, ks.begin(), cluster_count);
   std::vector<Objective> parts(labelings.size() * chunks);
   // The chunk's first target is item `first_item` of the tally.
   const auto place_chunk = [&](std::size_t labeling, std::size_t chunk, const Tally& tally, std::size_t first_item) {
-    std::vector<double> dissimilarities(cluster_count(labelings[labeling]));
+    std::vector<double> dissimilarities(ks[labeling]);
     for (std::size_t t = chunk * kChunk; t < std::min(count, (chunk + 1) * kChunk); ++t) {
       const bool is_member = member_of[t] != kNoLabel;
       Label label = is_member ? labelings[labeling][member_of[t]] : kNoLabel;
@@ -142,7 +137,7 @@ std::vector<Partition> Clusterer::place(const Members& members, std::span<const 
     taxa.insert(taxa.end(), targets.taxa.begin(), targets.taxa.end());
     ProfileTally tally(alignment_, columns_, taxa);
     for (std::size_t l = 0; l < labelings.size(); ++l) {
-      fill(tally, labelings[l], members.copies);
+      tally.fill(labelings[l], ks[l], members.copies);
       parallel_for(chunks, 1, [&](std::size_t c) { place_chunk(l, c, tally, members.taxa.size() + c * kChunk); });
     }
   } else {
@@ -154,7 +149,7 @@ std::vector<Partition> Clusterer::place(const Members& members, std::span<const 
         comparer_.compare(members.taxa, some, cells.data(), stand_in_);
         tally.use(cells.data(), some.size());
         for (std::size_t l = 0; l < labelings.size(); ++l) {
-          fill(tally, labelings[l], members.copies);
+          tally.fill(labelings[l], ks[l], members.copies);
           place_chunk(l, chunk, tally, 0);
         }
       }

@@ -15,26 +15,27 @@ constexpr float kInfinity = std::numeric_limits<float>::infinity();
 /// The members outside the pilot that are compared with it at once.
 constexpr std::size_t kChunk = 512;
 
-/// Keeps the few nearest of the sequences offered; of equally near ones, the first.
+/// Keeps the few nearest of the sequences offered at a finite distance; of equally near ones, the first.
 class Nearest {
  public:
+  Nearest() { found_.fill({kInfinity, kNoTaxon}); }
+
   void offer(double distance, TaxonId sequence) {
-    if (count_ == kNeighbours && distance >= found_.back().first) return;
-    std::size_t at = std::min(count_, kNeighbours - 1);
+    if (distance >= found_.back().first) return;
+    std::size_t at = kNeighbours - 1;
     for (; at > 0 && found_[at - 1].first > distance; --at) found_[at] = found_[at - 1];
     found_[at] = {distance, sequence};
-    count_ = std::min(count_ + 1, kNeighbours);
   }
 
   std::vector<TaxonId> sequences() const {
-    std::vector<TaxonId> result(count_);
-    for (std::size_t i = 0; i < count_; ++i) result[i] = found_[i].second;
+    std::vector<TaxonId> result(kNeighbours);
+    std::ranges::transform(found_, result.begin(), [](const auto& entry) { return entry.second; });
+    std::erase(result, kNoTaxon);
     return result;
   }
 
  private:
   std::array<std::pair<double, TaxonId>, kNeighbours> found_;
-  std::size_t count_ = 0;
 };
 
 }  // namespace
@@ -133,8 +134,7 @@ void Divider::measure_all(std::size_t k) {
   means_.resize(size() * k);
   const auto measure = [&](const float* cells, std::size_t first, std::size_t count) {
     tally_.use(cells, count);
-    tally_.reset(k);
-    for (std::size_t i = 0; i < pilot_; ++i) tally_.move(i, 1, kNoLabel, labels_[i]);
+    tally_.fill(std::span(labels_).first(pilot_), k, {});
     for (std::size_t i = first; i < first + count; ++i) {
       const std::span means(&means_[i * k], k);
       tally_.read(i - first, kNoLabel, means);
@@ -155,26 +155,37 @@ void Divider::measure_all(std::size_t k) {
 }
 
 std::vector<NestedSet> Divider::clusters() const {
+  // Neighbours are ranked by their mean D to the cluster's pilot, less the mean rate of that pilot.
+  const std::size_t outside = set_->neighbours.size();
+  struct Census {
+    std::size_t members = 0;
+    double pilots = 0;
+    std::array<double, kNeighbours> to_outside = {};
+  };
+  std::vector<Census> census(k_);
+  for (const Label label : labels_) ++census[label].members;
+  for (std::size_t i = 0; i < pilot_; ++i) {
+    Census& own = census[labels_[i]];
+    own.pilots += 1;
+    for (std::size_t n = 0; n < outside; ++n) own.to_outside[n] += to_outside_[n * size() + i] - rates_[i];
+  }
+
   std::vector<NestedSet> result(k_);
-  for (std::size_t i = 0; i < size(); ++i) result[labels_[i]].members.push_back(set_->members[i]);
   for (Label cluster = 0; cluster < k_; ++cluster) {
-    if (result[cluster].members.size() < 3) continue;
-    // Candidates are ranked by their mean D to the cluster's pilot, less the mean rate of that pilot.
+    result[cluster].members.reserve(census[cluster].members);
+    if (census[cluster].members < 3) continue;
     Nearest nearest;
-    for (std::size_t n = 0; n < set_->neighbours.size(); ++n) {
-      double sum = 0;
-      double count = 0;
-      for (std::size_t i = 0; i < pilot_; ++i) {
-        sum += labels_[i] == cluster ? to_outside_[n * size() + i] - rates_[i] : 0;
-        count += labels_[i] == cluster ? 1 : 0;
-      }
-      nearest.offer(sum / std::max(count, 1.0), set_->neighbours[n]);
+    for (std::size_t n = 0; n < outside; ++n) {
+      nearest.offer(census[cluster].to_outside[n] / std::max(census[cluster].pilots, 1.0), set_->neighbours[n]);
     }
+    constexpr std::array<double, 2> kIfMember = {0, kInfinity};  // Cheaper than a branch that cannot be foreseen.
     for (std::size_t i = 0; i < size(); ++i) {
-      if (labels_[i] != cluster) nearest.offer(means_[i * k_ + cluster] + shift_ + rates_[i], set_->members[i]);
+      const double distance = means_[i * k_ + cluster] + shift_ + rates_[i];
+      nearest.offer(distance + kIfMember[labels_[i] == cluster ? 1 : 0], set_->members[i]);
     }
     result[cluster].neighbours = nearest.sequences();
   }
+  for (std::size_t i = 0; i < size(); ++i) result[labels_[i]].members.push_back(set_->members[i]);
   return result;
 }
 

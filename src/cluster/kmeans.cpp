@@ -55,11 +55,8 @@ Partition converge(Tally& tally, std::vector<Label> start, std::size_t k, std::s
   Partition partition{std::move(start)};
   std::vector<Label>& labels = partition.labels;
   std::vector<std::size_t> members(k);
-  tally.reset(k);
-  for (std::size_t item = 0; item < labels.size(); ++item) {
-    tally.move(item, copies_of(item), kNoLabel, labels[item]);
-    ++members[labels[item]];
-  }
+  for (const Label label : labels) ++members[label];
+  tally.fill(labels, k, copies);
 
   // The objective of a pass that moves nothing is that of the result.
   std::vector<double> dissimilarities(k);

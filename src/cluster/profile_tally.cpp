@@ -17,10 +17,13 @@ ProfileTally::ProfileTally(const Alignment& alignment, std::span<const DistinctC
   std::ranges::copy_if(columns, std::back_inserter(varying_), &DistinctColumn::varies);
 }
 
-void ProfileTally::reset(std::size_t k) {
+void ProfileTally::fill(std::span<const Label> labels, std::size_t k, std::span<const std::uint32_t> copies) {
   stride_ = (k + kGroup - 1) / kGroup * kGroup;
   counts_.resize(at(varying_.size(), 0));
   std::ranges::fill(counts_, 0);
+  for (std::size_t item = 0; item < labels.size(); ++item) {
+    if (labels[item] != kNoLabel) move(item, copies.empty() ? 1 : copies[item], kNoLabel, labels[item]);
+  }
 }
 
 void ProfileTally::move(std::size_t item, double copies, Label from, Label to) {

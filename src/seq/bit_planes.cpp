@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <map>
+#include <numeric>
 
 #include "treesel/core/parallel.hpp"
 
@@ -16,7 +17,11 @@ constexpr std::size_t kWordSites = BitPlanes::kWordSites;
 /// The sites of each weight. A weight too rare to fill much of a word is split into its powers of two.
 std::map<std::uint64_t, std::vector<std::uint32_t>> by_weight(std::span<const WeightedSite> sites) {
   std::map<std::uint64_t, std::vector<std::uint32_t>> classes;
-  for (const auto& [site, weight] : sites) classes[weight].push_back(site);
+  std::array<std::vector<std::uint32_t>*, 64> light{};  // Most weights are small; this spares them the search.
+  for (const auto& [site, weight] : sites) {
+    if (weight < light.size() && light[weight] == nullptr) light[weight] = &classes[weight];
+    (weight < light.size() ? *light[weight] : classes[weight]).push_back(site);
+  }
   std::erase_if(classes, [](const auto& entry) { return entry.first == 0; });
   for (auto entry = classes.begin(); entry != classes.end();) {
     const auto& [weight, members] = *entry;
@@ -84,10 +89,20 @@ BitPlanes::BitPlanes(const Alignment& alignment, std::span<const WeightedSite> s
   row_words_ = used.size() * planes;
   words_.resize(alignment.rows() * row_words_);
   const Spreads spreads = spreads_of(alignment.coding(), layout);
-  parallel_for(alignment.rows(), grain_for(slots.size()), [&](std::size_t taxon) {
-    const Code* codes = alignment.row(taxon).data();
-    Word* packed = words_.data() + taxon * row_words_;
-    for (std::size_t w = 0; w < used.size(); ++w) {
+
+  // Words are packed in the order of their sites and a stretch at a time, so that each row is read once and the
+  // slots stay in the cache.
+  constexpr std::size_t kStretch = 512;
+  std::vector<std::uint32_t> order(used.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t w) { return slots[w * kWordSites]; });
+  const std::size_t rows = alignment.rows();
+  const std::size_t stretches = (order.size() + kStretch - 1) / kStretch;
+  parallel_for(stretches * rows, grain_for(std::min(order.size(), kStretch) * kWordSites), [&](std::size_t task) {
+    const std::size_t first = task / rows * kStretch;
+    const Code* codes = alignment.row(task % rows).data();
+    Word* packed = words_.data() + task % rows * row_words_;
+    for (const std::size_t w : std::span(order).subspan(first, std::min(kStretch, order.size() - first))) {
       pack_word(codes, &slots[w * kWordSites], spreads, used[w], {packed + w * planes, planes});
     }
   });

@@ -19,12 +19,15 @@ std::size_t state_bits(const Alignment& alignment) { return std::bit_width(align
 
 /// The sites to which `weight_of(column, its weights)` gives a weight.
 template <class WeightOf>
-std::vector<WeightedSite> sites_of(std::span<const DistinctColumn> columns, std::span<const ColumnWeight> weights,
-                                   const WeightOf& weight_of) {
-  std::vector<WeightedSite> sites;
+Buffer<WeightedSite> sites_of(std::span<const DistinctColumn> columns, std::span<const ColumnWeight> weights,
+                              const WeightOf& weight_of) {
+  Buffer<WeightedSite> sites(columns.size());
+  std::size_t count = 0;
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    if (const std::uint64_t weight = weight_of(columns[i], weights[i])) sites.push_back({columns[i].site, weight});
+    sites[count] = {columns[i].site, weight_of(columns[i], weights[i])};
+    count += sites[count].weight > 0 ? 1 : 0;
   }
+  sites.resize(count);
   return sites;
 }
 
@@ -74,9 +77,10 @@ Comparer::Comparer(const Alignment& alignment, std::span<const DistinctColumn> c
 /// Calls `store(row, column, rows, columns, tile)` with the finished distances of tiles that cover the rectangle, or
 /// at least its part on and below the diagonal.
 template <class Store>
-void Comparer::for_each_tile(std::span<const TaxonId> rows, std::span<const TaxonId> columns, bool lower_half, float undefined,
-                             const Store& store) const {
-  const bool needs_transversions = std::ranges::any_of(formula_.terms, [](LogTerm term) { return term.of_transversions != 0; });
+void Comparer::for_each_tile(std::span<const TaxonId> rows, std::span<const TaxonId> columns, bool lower_half,
+                             float undefined, const Store& store) const {
+  const bool needs_transversions =
+      std::ranges::any_of(formula_.terms, [](LogTerm term) { return term.of_transversions != 0; });
   const std::size_t words = complete_.row(0).size() + gappy_.row(0).size() + presence_.row(0).size();
   const std::size_t tile_rows = std::min(kTileRows, rows.size());
   const std::size_t capacity = blocks_of(tile_rows, kTileRowStep) * kTileRowStep * kTileColumns;
@@ -86,7 +90,7 @@ void Comparer::for_each_tile(std::span<const TaxonId> rows, std::span<const Taxo
     Buffer<float> scratch(3 * capacity);
     float* mismatches = scratch.data();
     float* overlaps = mismatches + capacity;
-    float* transversions = overlaps + capacity;
+    float* transversions = needs_transversions ? overlaps + capacity : nullptr;
     for (std::size_t tile = begin; tile < end; ++tile) {
       const std::size_t column = tile % across * kTileColumns;
       const std::size_t row = tile / across * tile_rows + (lower_half ? column : 0);
@@ -94,23 +98,20 @@ void Comparer::for_each_tile(std::span<const TaxonId> rows, std::span<const Taxo
       const auto some_rows = rows.subspan(row, std::min(tile_rows, rows.size() - row));
       const auto some_columns = columns.subspan(column, std::min(kTileColumns, columns.size() - column));
       const std::size_t cells = blocks_of(some_rows.size(), kTileRowStep) * kTileRowStep * kTileColumns;
-      const auto count_differences = [&](std::size_t bits, float* counts) {
-        std::fill_n(counts, cells, 0);
-        add_pair_counts(complete_, bits, some_rows, some_columns, counts);
-        add_pair_counts(gappy_, bits, some_rows, some_columns, counts);
-      };
-      count_differences(complete_.layout().state_bits, mismatches);
-      // The lowest bit of a base tells purines from pyrimidines.
-      if (needs_transversions) count_differences(1, transversions);
+      std::fill_n(mismatches, cells, 0);
       std::fill_n(overlaps, cells, complete_overlap_);
-      add_pair_counts(presence_, 0, some_rows, some_columns, overlaps);
+      if (transversions != nullptr) std::fill_n(transversions, cells, 0);
+      add_pair_counts(complete_, some_rows, some_columns, mismatches, transversions);
+      add_pair_counts(gappy_, some_rows, some_columns, mismatches, transversions);
+      add_pair_counts(presence_, some_rows, some_columns, overlaps);
       finish_distances(formula_, undefined, transversions, overlaps, cells, mismatches);
       store(row, column, some_rows.size(), some_columns.size(), mismatches);
     }
   });
 }
 
-void Comparer::compare(std::span<const TaxonId> rows, std::span<const TaxonId> columns, float* cells, float undefined) const {
+void Comparer::compare(std::span<const TaxonId> rows, std::span<const TaxonId> columns, float* cells,
+                       float undefined) const {
   if (rows.empty()) return;
   const auto store = [&](std::size_t row, std::size_t column, std::size_t height, std::size_t width,
                          const float* tile) {

@@ -1,7 +1,9 @@
 #include "seq/pair_kernel.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cstring>
 #include <numbers>
 
 #undef HWY_TARGET_INCLUDE
@@ -108,26 +110,39 @@ auto panel_counter(bool presence, std::size_t bits) {
   }
 }
 
-void add_counts(const BitPlanes& source, std::size_t bits, std::span<const TaxonId> rows,
-                std::span<const TaxonId> columns, float* tile) {
+/// Copies `count` words of each column, from `begin` on, so that the columns' words lie side by side.
+void interleave(const BitPlanes& source, std::span<const TaxonId> columns, std::size_t begin, std::size_t count,
+                std::size_t width, Word* panel) {
+  const auto words = [&](std::size_t column) {
+    return &source.row(columns[std::min(column, columns.size() - 1)])[begin];
+  };
+  constexpr std::size_t kLineWords = 16;
+  for (std::size_t i = 0; i < std::min<std::size_t>(count, 4 * kLineWords); i += kLineWords) {
+    for (std::size_t column = 0; column < columns.size(); ++column) __builtin_prefetch(words(column) + i);
+  }
+  for (std::size_t first = 0; first < width; first += 4) {
+    const std::array from = {words(first), words(first + 1), words(first + 2), words(first + 3)};
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::array four = {from[0][i], from[1][i], from[2][i], from[3][i]};
+      std::memcpy(panel + i * kTileColumns + first, four.data(), sizeof(four));
+    }
+  }
+}
+
+void add_counts(const BitPlanes& source, std::span<const TaxonId> rows, std::span<const TaxonId> columns, float* tile,
+                float* transversions) {
   HWY_ALIGN_MAX Word panel[kPanelWords * kTileColumns];
   const std::size_t planes = source.layout().planes();
-  const std::size_t width = hwy::RoundUpTo(columns.size(), kVectors * kLanes);
+  const std::size_t width = hwy::RoundUpTo(columns.size(), std::max<std::size_t>(kVectors * kLanes, 4));
   for (auto runs = source.runs(); !runs.empty();) {
     const std::size_t begin = runs.front().begin * planes;
     std::size_t taken = 0;
     while (taken < runs.size() && runs[taken].end * planes - begin <= kPanelWords) ++taken;
-    const std::size_t count = runs[taken - 1].end * planes - begin;
-
-    for (std::size_t first = 0; first < width; first += 2) {
-      const Word* a = source.row(columns[std::min(first, columns.size() - 1)]).data() + begin;
-      const Word* b = source.row(columns[std::min(first + 1, columns.size() - 1)]).data() + begin;
-      for (std::size_t i = 0; i < count; ++i) {
-        panel[i * kTileColumns + first] = a[i];
-        panel[i * kTileColumns + first + 1] = b[i];
-      }
-    }
-    panel_counter(source.layout().presence, bits)(source, runs.first(taken), rows, panel, width, tile);
+    interleave(source, columns, begin, runs[taken - 1].end * planes - begin, width, panel);
+    const auto [presence, state_bits] = source.layout();
+    panel_counter(presence, state_bits)(source, runs.first(taken), rows, panel, width, tile);
+    if (transversions != nullptr)
+      panel_counter(presence, 1)(source, runs.first(taken), rows, panel, width, transversions);
     runs = runs.subspan(taken);
   }
 }
@@ -150,8 +165,8 @@ HWY_INLINE hn::Vec<Floats> minus_log_of_rest(hn::Vec<Floats> x) {
   return hn::Sub(hn::Mul(series, ratio), hn::Mul(power, set(std::numbers::ln2_v<float>)));
 }
 
-void finish(const DistanceFormula& formula, float undefined, const float* transversions, const float* overlaps, std::size_t count,
-            float* mismatches) {
+void finish(const DistanceFormula& formula, float undefined, const float* transversions, const float* overlaps,
+            std::size_t count, float* mismatches) {
   const auto set = [](float value) HWY_ATTR { return hn::Set(Floats(), value); };
   for (std::size_t i = 0; i < count; i += kLanes) {
     const auto overlap = hn::Load(Floats(), overlaps + i);
@@ -179,13 +194,13 @@ namespace treesel {
 HWY_EXPORT(add_counts);
 HWY_EXPORT(finish);
 
-void add_pair_counts(const BitPlanes& planes, std::size_t compared_bits, std::span<const TaxonId> rows,
-                     std::span<const TaxonId> columns, float* tile) {
-  HWY_DYNAMIC_DISPATCH(add_counts)(planes, compared_bits, rows, columns, tile);
+void add_pair_counts(const BitPlanes& planes, std::span<const TaxonId> rows, std::span<const TaxonId> columns,
+                     float* tile, float* transversions) {
+  HWY_DYNAMIC_DISPATCH(add_counts)(planes, rows, columns, tile, transversions);
 }
 
-void finish_distances(const DistanceFormula& formula, float undefined, const float* transversions, const float* overlaps,
-                      std::size_t count, float* mismatches) {
+void finish_distances(const DistanceFormula& formula, float undefined, const float* transversions,
+                      const float* overlaps, std::size_t count, float* mismatches) {
   HWY_DYNAMIC_DISPATCH(finish)(formula, undefined, transversions, overlaps, count, mismatches);
 }
 

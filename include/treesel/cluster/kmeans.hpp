@@ -37,10 +37,11 @@ class Tally {
   Tally& operator=(const Tally&) = delete;
   virtual ~Tally() = default;
 
-  /// Empties the totals and makes room for k clusters.
-  virtual void reset(std::size_t k) = 0;
+  /// Starts again with item i in cluster `labels[i]`, or in none. It stands for `copies[i]` sequences, or for one if
+  /// `copies` is empty.
+  virtual void fill(std::span<const Label> labels, std::size_t k, std::span<const std::uint32_t> copies) = 0;
 
-  /// Moves `copies` sequences like `item` into cluster `to`, from cluster `from` or from none.
+  /// Moves `copies` sequences like `item` from one cluster to another.
   virtual void move(std::size_t item, double copies, Label from, Label to) = 0;
 
   /// The dissimilarity of `item` to each cluster. One copy of it is left out of cluster `own`, if it has one.

@@ -1,8 +1,19 @@
 #pragma once
 
+#include <array>
+
 #include "treesel/cluster/kmeans.hpp"
 
 namespace treesel {
+
+/// A few rows of distances, which are added to the sums in one sweep.
+struct RowBatch {
+  static constexpr std::size_t kRows = 4;
+
+  std::size_t size = 0;
+  std::array<const float*, kRows> rows = {};
+  std::array<double, kRows> copies = {};
+};
 
 /// The dissimilarity of an item to a cluster as its mean distance to the members. A move costs O(items).
 class PairTally final : public Tally {
@@ -14,7 +25,7 @@ class PairTally final : public Tally {
     items_ = items;
   }
 
-  void reset(std::size_t k) override;
+  void fill(std::span<const Label> labels, std::size_t k, std::span<const std::uint32_t> copies) override;
   void move(std::size_t item, double copies, Label from, Label to) override;
   void read(std::size_t item, Label own, std::span<double> dissimilarities) const override;
 
@@ -23,6 +34,7 @@ class PairTally final : public Tally {
   std::size_t items_ = 0;
   std::vector<double> sums_;  ///< A row per cluster. Doubles add floats almost exactly, so moves leave no drift.
   std::vector<double> sizes_;
+  std::vector<RowBatch> waiting_;  ///< While filling, each cluster's rows that are still to be added.
 };
 
 }  // namespace treesel
