@@ -35,9 +35,8 @@ Square<kStates> spectral_sum(const Model& model, const Weight& weight) {
 
 /// For each row of `matrix`, its sum over the states of each code.
 template <int kStates, class Real>
-void tabulate_codes(const Square<kStates>& matrix, std::span<const StateSet> code_sets, std::size_t row_size,
-                    Real* row) {
-  for (int i = 0; i < kStates; ++i, row += row_size) {
+void tabulate_codes(const Square<kStates>& matrix, std::span<const StateSet> code_sets, Real* row) {
+  for (int i = 0; i < kStates; ++i, row += code_sets.size()) {
     for (int j = 0; j < kStates; ++j) row[j] = static_cast<Real>(matrix(i, j));
     for (std::size_t code = kStates; code < code_sets.size(); ++code) {
       double sum = 0;
@@ -48,10 +47,6 @@ void tabulate_codes(const Square<kStates>& matrix, std::span<const StateSet> cod
 }
 
 }  // namespace
-
-template <class Real>
-BranchTables<Real>::BranchTables(std::span<const StateSet> code_sets)
-    : code_sets_(code_sets), row_size_((code_sets.size() + kWidestVector - 1) / kWidestVector * kWidestVector) {}
 
 template <class Real>
 template <int kStates>
@@ -65,10 +60,10 @@ void BranchTables<Real>::fill_branch(const Model& model, double length, bool lea
       table = std::copy_n(p.data(), matrix_size(), table);
       continue;
     }
-    tabulate_codes<kStates>(p, code_sets_, row_size_, table);
+    tabulate_codes<kStates>(p, code_sets_, table);
     if constexpr (kHasSlopes) {
       const Eigen::Map<const Square<kStates>> q(model.rate_matrix().data());
-      tabulate_codes<kStates>(rate * q.lazyProduct(p), code_sets_, row_size_, table + kStates * row_size_);
+      tabulate_codes<kStates>(rate * q.lazyProduct(p), code_sets_, table + kStates * code_sets_.size());
     }
     table += leaf_size();
   }
@@ -82,10 +77,7 @@ void BranchTables<Real>::fill(const Model& model, const Tree& tree, std::span<co
   for (NodeId v = 0; v < tree.size(); ++v) {
     offsets_[v + 1] = offsets_[v] + categories * (tree.is_leaf(v) ? leaf_size() : matrix_size());
   }
-  if (cells_.size() < offsets_.back()) {
-    cells_.resize(offsets_.back());
-    std::fill(cells_.begin(), cells_.end(), 0);  // Padding is loaded, though never chosen.
-  }
+  if (cells_.size() < offsets_.back() + kWidestVector) cells_.resize(offsets_.back() + kWidestVector);
 
   const std::size_t grain = threaded ? grain_for(categories * states_ * (200 + matrix_size())) : tree.size();
   parallel_for(tree.root(), grain, [&](std::size_t v) {

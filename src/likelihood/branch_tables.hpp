@@ -17,7 +17,7 @@ class BranchTables {
   static constexpr bool kHasSlopes = std::is_same_v<Real, float>;
 
   /// `code_sets` must outlive this.
-  explicit BranchTables(std::span<const StateSet> code_sets);
+  explicit BranchTables(std::span<const StateSet> code_sets) : code_sets_(code_sets) {}
 
   void fill(const Model& model, const Tree& tree, std::span<const double> lengths, bool threaded);
 
@@ -28,10 +28,9 @@ class BranchTables {
 
   /// The distances between the tables of successive categories.
   std::size_t matrix_size() const { return states_ * states_; }
-  std::size_t leaf_size() const { return (kHasSlopes ? 2 : 1) * states_ * row_size_; }
+  std::size_t leaf_size() const { return (kHasSlopes ? 2 : 1) * states_ * code_sets_.size(); }
 
-  /// A leaf's rows are padded to a multiple of `kWidestVector`.
-  std::size_t row_size() const { return row_size_; }
+  /// This many cells past the end of any row may be loaded.
   static constexpr std::size_t kWidestVector = 16;
 
  private:
@@ -39,7 +38,6 @@ class BranchTables {
   void fill_branch(const Model& model, double length, bool leaf, Real* table) const;
 
   std::span<const StateSet> code_sets_;
-  std::size_t row_size_;
   std::size_t states_ = 0;
   std::vector<std::size_t> offsets_;
   Buffer<Real> cells_;

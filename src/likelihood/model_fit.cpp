@@ -45,8 +45,31 @@ struct Estimate {
   std::vector<double> lengths;
 };
 
-/// Moves the model's numbers by the method of Berndt, Hall, Hall & Hausman (1974), which takes the curvature from the
-/// sites' slopes. A step's last entry stretches the whole tree, whose length goes with the spread of the site rates.
+/// The log-likelihood around one estimate. The coordinates are the logarithms of the parameters and, last, of the
+/// tree's length, which goes with the spread of the site rates.
+struct Survey {
+  double lnl;
+  Eigen::VectorXd position;
+  Eigen::VectorXd slopes;
+  Eigen::MatrixXd curvature;  ///< The sum of the products of the sites' slopes (Berndt, Hall, Hall & Hausman 1974).
+};
+
+/// A Newton step from the last survey. Where the model fits badly its curvature is far too high, so it is corrected,
+/// by BFGS updates, to match how the slopes fell over the last few steps.
+Eigen::VectorXd planned_step(std::span<const Survey> surveys) {
+  constexpr std::size_t kRemembered = 4;
+  Eigen::MatrixXd curvature = surveys.back().curvature;
+  for (std::size_t i = std::max(surveys.size(), kRemembered + 1) - kRemembered; i < surveys.size(); ++i) {
+    const Eigen::VectorXd step = surveys[i].position - surveys[i - 1].position;
+    const Eigen::VectorXd fall = surveys[i - 1].slopes - surveys[i].slopes;
+    const Eigen::VectorXd expected = curvature * step;
+    if (fall.dot(step) <= 0.01 * expected.dot(step)) continue;
+    curvature += fall * fall.transpose() / fall.dot(step) - expected * expected.transpose() / expected.dot(step);
+  }
+  return curvature.ldlt().solve(surveys.back().slopes);
+}
+
+/// Alternates steps in the model's numbers with fits of the branch lengths.
 class ModelSearch {
  public:
   ModelSearch(const SitePatterns& patterns, const Tree& tree, const ModelSpec& spec)
@@ -57,10 +80,13 @@ class ModelSearch {
 
   Estimate run(Estimate estimate) {
     Progress progress("fitting the model", 0);
+    std::vector<Survey> surveys;
     double gain = 1e3;
     for (int round = 0; round < kMaxRounds && gain > kModelTolerance && !parameters_.empty(); ++round) {
       fit_branch_lengths(likelihood_, Model(estimate.spec), tree_, estimate.lengths, std::min(gain / 100, 10.0));
-      gain = improve(estimate);
+      surveys.push_back(survey(estimate));
+      log::debug("model: lnl {:.3f} under {}", surveys.back().lnl, to_string(estimate.spec));
+      gain = climb(estimate, surveys.back(), planned_step(surveys));
       progress.advance();
     }
     fit_branch_lengths(likelihood_, Model(estimate.spec), tree_, estimate.lengths);
@@ -101,32 +127,46 @@ class ModelSearch {
     return lnl;
   }
 
-  /// Takes one step and returns what it gained.
-  double improve(Estimate& estimate) {
+  Survey survey(const Estimate& estimate) const {
     const Eigen::MatrixXd lnl = nudged_lnl(estimate);
     const Eigen::Map<const Eigen::VectorXd> weights(likelihood_.patterns().weights().data(), lnl.rows());
     Eigen::MatrixXd scores = (lnl.leftCols(size_).colwise() - lnl.col(size_)) / kNudge;
-    Eigen::VectorXd slopes(size_);
-    Eigen::MatrixXd curvature(size_, size_);
+    Survey here{weights.dot(lnl.col(size_)), Eigen::VectorXd(size_), Eigen::VectorXd(size_), {size_, size_}};
     for (Eigen::Index i = 0; i < size_; ++i) {
+      here.position[i] =
+          std::log(i + 1 < size_ ? parameters_[i].of(estimate.spec)
+                                 : std::accumulate(estimate.lengths.begin(), estimate.lengths.end(), 0.0));
       if (is_blocked(i, estimate.spec, weights.dot(scores.col(i)))) scores.col(i).setZero();
-      slopes[i] = weights.dot(scores.col(i));
+      here.slopes[i] = weights.dot(scores.col(i));
       for (Eigen::Index j = 0; j <= i; ++j) {
-        curvature(i, j) = curvature(j, i) = weights.cwiseProduct(scores.col(i)).dot(scores.col(j));
+        here.curvature(i, j) = here.curvature(j, i) = weights.cwiseProduct(scores.col(i)).dot(scores.col(j));
       }
-      curvature(i, i) += std::abs(slopes[i]) / 2 + 1e-6;  // Keeps a step within about e^2 where the data say little.
+      // This keeps a step within about e^2 where the data say little.
+      here.curvature(i, i) += std::abs(here.slopes[i]) / 2 + 1e-6;
     }
+    return here;
+  }
 
-    const double before = weights.dot(lnl.col(size_));
-    log::debug("model: lnl {:.3f} under {}", before, to_string(estimate.spec));
-    for (Eigen::VectorXd step = curvature.ldlt().solve(slopes); step.dot(slopes) > kModelTolerance; step /= 2) {
-      Estimate trial = moved(estimate, step);
-      const double gain = evaluate(likelihood_, trial).lnl - before;
-      if (gain < step.dot(slopes) / 8) continue;
-      estimate = std::move(trial);
-      return gain;
+  /// Moves to about the highest point in the direction of `step`, by fitting parabolas. Returns the gain.
+  double climb(Estimate& estimate, const Survey& here, Eigen::VectorXd step) {
+    constexpr int kTries = 6;
+    const Estimate start = estimate;
+    double best_gain = 0;
+    for (int attempt = 0; attempt < kTries && step.dot(here.slopes) > kModelTolerance / 10; ++attempt) {
+      step /= std::max(1.0, step.lpNorm<Eigen::Infinity>() / 3);
+      Estimate trial = moved(start, step);
+      const double gain = evaluate(likelihood_, trial).lnl - here.lnl;
+      if (gain > best_gain) {
+        estimate = std::move(trial);
+        best_gain = gain;
+      } else if (best_gain > 0) {
+        break;
+      }
+      const double top = 0.5 / std::clamp(1 - gain / step.dot(here.slopes), 0.125, 2.5);
+      if (top > 0.7 && top < 1.5) break;
+      step *= top;
     }
-    return 0;
+    return best_gain;
   }
 
   bool is_blocked(Eigen::Index i, const ModelSpec& spec, double slope) const {

@@ -38,21 +38,12 @@ class Pruner : StateVectors<Real, kStates> {
         tree_(pass.tree),
         categories_(pass.model.category_rates().size()),
         code_count_(pass.patterns.code_sets().size()),
-        row_size_(pass.tables.row_size()),
         leaf_size_(pass.tables.leaf_size()),
         exponents_(categories_ * kBlock),
         codes_(pass.patterns.taxa() * kBlock),
-        sums_(2 * kLanes * tree_.size()),
+        sums_(BranchTables<Real>::kHasSlopes ? 2 * kLanes * tree_.size() : 0),
         slots_(tree_.size()) {
-    for (NodeId v = 0; v < tree_.size(); ++v) {
-      if (tree_.is_leaf(v)) continue;
-      slots_[v] = inner_.size() * categories_ * (kStates + 1) * kBlock;
-      inner_.push_back(v);
-    }
-    thread_local Buffer<Real> cells;
-    const std::size_t size = inner_.size() * categories_ * (kStates + 1) * kBlock;
-    if (cells.size() < size) cells.resize(size);
-    cells_ = cells.data();
+    place_cells();
     std::copy_n(pass.model.rate_matrix().data(), kStates * kStates, rate_matrix_);
     rates_.assign(pass.model.category_rates().begin(), pass.model.category_rates().end());
     std::fill(sums_.begin(), sums_.end(), 0);
@@ -86,6 +77,25 @@ class Pruner : StateVectors<Real, kStates> {
     Ints codes;
   };
 
+  /// With no way down, a message is needed only until its parent's is made, so the cells form a short stack.
+  void place_cells() {
+    const std::size_t node_size = categories_ * (kStates + 1) * kBlock;
+    std::size_t top = 0;
+    std::size_t size = 0;
+    for (NodeId v = 0; v < tree_.size(); ++v) {
+      if (tree_.is_leaf(v)) continue;
+      if constexpr (!BranchTables<Real>::kHasSlopes) {
+        for (const NodeId child : tree_.children(v)) top -= tree_.is_leaf(child) ? 0 : node_size;
+      }
+      slots_[v] = top;
+      size = std::max(size, top += node_size);
+      inner_.push_back(v);
+    }
+    thread_local Buffer<Real> cells;
+    if (cells.size() < size) cells.resize(size);
+    cells_ = cells.data();
+  }
+
   bool is_fork(NodeId v) const { return tree_.next_sibling(tree_.first_child(v)) == v - 1; }
   Real* cell(NodeId v, std::size_t at) const { return cells_ + slots_[v] + at * categories_ * (kStates + 1); }
 
@@ -96,7 +106,7 @@ class Pruner : StateVectors<Real, kStates> {
 
   HWY_INLINE States message(const Branch& from, std::size_t category) const {
     if (from.cell != nullptr) return Ops::load(from.cell + category * kCell);
-    return Ops::look_up(from.table + category * leaf_size_, row_size_, code_count_, from.codes);
+    return Ops::look_up(from.table + category * leaf_size_, code_count_, from.codes);
   }
 
   void load_block(std::size_t block) {
@@ -197,8 +207,8 @@ class Pruner : StateVectors<Real, kStates> {
   HWY_INLINE Reals hand_down(const Branch& to, std::size_t category, const States& sent, const States& adjoint,
                              Reals slope) {
     if (to.cell == nullptr) {
-      const Real* slopes = to.table + category * leaf_size_ + kStates * row_size_;
-      return hn::Add(slope, Ops::dot(adjoint, Ops::look_up(slopes, row_size_, code_count_, to.codes)));
+      const Real* slopes = to.table + category * leaf_size_ + kStates * code_count_;
+      return hn::Add(slope, Ops::dot(adjoint, Ops::look_up(slopes, code_count_, to.codes)));
     }
     Ops::store(adjoint, to.cell + category * kCell);
     return hn::MulAdd(hn::Set(kD, rates_[category]), Ops::dot(adjoint, Ops::times(rate_matrix_, sent)), slope);
@@ -257,7 +267,6 @@ class Pruner : StateVectors<Real, kStates> {
   const Tree& tree_;
   std::size_t categories_;
   std::size_t code_count_;
-  std::size_t row_size_;
   std::size_t leaf_size_;
   Buffer<Int> exponents_;  ///< Per category and pattern: the power of two that scaling has taken out.
   Buffer<Int> codes_;

@@ -49,17 +49,17 @@ struct StateVectors {
   }
 
   /// For each state, the entries `codes` of its row, which has `count` of them.
-  static HWY_INLINE States look_up(const Real* rows, std::size_t row_size, std::size_t count, Ints codes) {
+  static HWY_INLINE States look_up(const Real* rows, std::size_t count, Ints codes) {
     const RealTag d;
     const auto lanes = hn::IndicesFromVec(d, hn::And(codes, hn::Set(IntTag(), kLanes - 1)));
     States x;
     HWY_UNROLL(20)
-    for (std::size_t s = 0; s < kStates; ++s) x.at[s] = hn::TableLookupLanes(hn::Load(d, rows + s * row_size), lanes);
+    for (std::size_t s = 0; s < kStates; ++s) x.at[s] = hn::TableLookupLanes(hn::LoadU(d, rows + s * count), lanes);
     for (std::size_t first = kLanes; first < count; first += kLanes) {
       const auto here = hn::RebindMask(d, hn::Gt(codes, hn::Set(IntTag(), static_cast<Int>(first - 1))));
       HWY_UNROLL(20)
       for (std::size_t s = 0; s < kStates; ++s) {
-        x.at[s] = hn::IfThenElse(here, hn::TableLookupLanes(hn::Load(d, rows + s * row_size + first), lanes), x.at[s]);
+        x.at[s] = hn::IfThenElse(here, hn::TableLookupLanes(hn::LoadU(d, rows + s * count + first), lanes), x.at[s]);
       }
     }
     return x;
