@@ -7,14 +7,14 @@ from harness import compare, measure, r_seconds, report, treesel
 
 SITES = 1000
 
-# With 2,000 taxa phangorn's SPR search would take hours, so it stops after its first stage, NNI.
+# phangorn's parsimony search is held to NNI, its fastest setting, although treesel's uses SPR too.
 R_PEERS = {
     "nj": ("ape nj", "nj(d)"),
     "upgma": ("phangorn upgma", "upgma(d)"),
     "me": ("ape fastme.bal", "fastme.bal(d)"),
     "mp": ("phangorn optim.parsimony", "optim.parsimony(nj(d), phyDat(x), rearrangements = 'NNI', trace = 0)"),
 }
-QUICKTREE_FLAGS = {"nj": [], "upgma": ["-upgma"]}
+QUICKTREE_FLAGS: dict[str, list[str]] = {"nj": [], "upgma": ["-upgma"]}
 
 
 def simulate(path: Path, taxa: int, *options: str) -> Path:
@@ -35,7 +35,7 @@ def against_peers(folder: Path, taxa: int) -> None:
     stockholm = as_stockholm(fasta)
     for method, (name, call) in R_PEERS.items():
         steps = f"x <- read.FASTA('{fasta}'); d <- dist.dna(x, 'JC69'); {call}"
-        peers = {name: r_seconds("library(phangorn)", steps)}
+        peers = {name: min(r_seconds("library(phangorn)", steps) for _ in range(3 if taxa < 1000 else 1))}
         if method in QUICKTREE_FLAGS:
             peers["QuickTree"] = measure(["quicktree", *QUICKTREE_FLAGS[method], stockholm], repeats=1).seconds
         fastest = min(peers, key=lambda peer: peers[peer])

@@ -76,12 +76,12 @@ void side_by_side(const std::function<void()>& first, const std::function<void()
 
 }  // namespace
 
-std::vector<Tree> build_trees(const Alignment& alignment, std::span<const Method> methods, Correction correction,
+std::vector<Tree> build_trees(Alignment alignment, std::span<const Method> methods, Correction correction,
                               std::uint64_t seed) {
   const Haplotypes haplotypes(alignment);
-  const Alignment distinct = alignment.subset(haplotypes.firsts());
-  log::debug("{}", counted(distinct.rows(), "distinct sequence"));
-  const DistanceMatrix distances = pair_distances(distinct, correction);
+  alignment = alignment.subset(haplotypes.firsts());
+  log::debug("{}", counted(alignment.rows(), "distinct sequence"));
+  const DistanceMatrix distances = pair_distances(alignment, correction);
 
   std::array<Tree, 4> trees;
   const auto tree_of = [&](Method method) -> Tree& { return trees.at(static_cast<std::size_t>(method)); };
@@ -99,13 +99,13 @@ std::vector<Tree> build_trees(const Alignment& alignment, std::span<const Method
   };
   const auto mp = [&] {
     if (!wanted(Method::mp)) return;
-    const Tree shortest = parsimony_tree(start, Parsimony(distinct).informative_sets(), seed);
+    const Tree shortest = parsimony_tree(start, Parsimony(alignment).informative_sets(), seed);
     tree_of(Method::mp) = with_balanced_branches(shortest, distances);
   };
 
-  const std::size_t steps = distinct.rows() * distinct.rows();
+  const std::size_t steps = alignment.rows() * alignment.rows();
   side_by_side(nj, average_linkage, steps);
-  if (distinct.rows() > 3) {
+  if (alignment.rows() > 3) {
     side_by_side(mp, me, steps);
   } else {
     tree_of(Method::me) = tree_of(Method::mp) = start;  // There is only one unrooted tree.

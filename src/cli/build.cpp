@@ -36,11 +36,12 @@ std::vector<Method> parse_methods(const std::string& list) {
 void run_build(const BuildOptions& options) {
   const std::vector<Method> methods = parse_methods(options.methods);
   Job job(options.common, {options.alignment.path});
-  const Alignment alignment = load_alignment(options.alignment);
+  Alignment alignment = load_alignment(options.alignment);
   if (alignment.rows() < 2) throw Error("a tree needs two or more sequences with data");
-  const std::vector<Tree> trees = build_trees(alignment, methods, options.distance, options.common.seed);
+  const Taxa taxa = alignment.taxa();
+  const std::vector<Tree> trees = build_trees(std::move(alignment), methods, options.distance, options.common.seed);
   for (std::size_t i = 0; i < trees.size(); ++i) {
-    job.output().print("{}\n", to_newick(trees[i], alignment.taxa(), kMethods.word(methods[i])));
+    job.output().print("{}\n", to_newick(trees[i], taxa, kMethods.word(methods[i])));
   }
   job.commit();
 }

@@ -8,6 +8,7 @@
 #include "treesel/core/limits.hpp"
 #include "treesel/core/log.hpp"
 #include "treesel/core/memory.hpp"
+#include "treesel/core/parallel.hpp"
 #include "treesel/core/text.hpp"
 #include "treesel/simulate/sequences.hpp"
 #include "treesel/simulate/trees.hpp"
@@ -74,7 +75,10 @@ void write_fasta(Output& output, const Alignment& alignment) {
   }
   std::string line(alignment.sites() + 1, '\n');
   for (TaxonId taxon = 0; taxon < alignment.rows(); ++taxon) {
-    std::ranges::transform(alignment.row(taxon), line.begin(), [&letters](Code code) { return letters[code]; });
+    parallel_ranges(alignment.sites(), grain_for(1), [&](std::size_t begin, std::size_t end) {
+      const auto codes = alignment.row(taxon).subspan(begin, end - begin);
+      std::ranges::transform(codes, &line[begin], [&letters](Code code) { return letters[code]; });
+    });
     output.print(">{}\n", printable(alignment.taxa().name(taxon)));
     output.write(line);
   }
@@ -175,9 +179,8 @@ void add_tree_output_options(CLI::App& command, SimulateOptions& options) {
 void add_simulate_sequences(CLI::App& parent) {
   auto [command, options] = add_command(
       parent, "sequences", "Evolve an alignment along a known tree, as FASTA",
-      "  # A random tree, its alignment and nine wrong trees\n"
-      "  treesel simulate sequences --taxa 40 --write-tree true.nwk --write-candidates wrong.nwk --candidates 9 -o "
-      "aln.fasta\n"
+      "  # A random tree, its alignment and ten wrong trees\n"
+      "  treesel simulate sequences --taxa 40 --write-tree true.nwk --write-candidates wrong.nwk -o aln.fasta\n"
       "  # A protein supermatrix along your own tree\n"
       "  treesel simulate sequences --tree tree.nwk --model 'LG+G4{0.8}' --sites 4000 --loci 10 --missing 0.4\n"
       "  # One data set of Wang & Hung's design\n"

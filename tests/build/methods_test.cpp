@@ -18,10 +18,10 @@ constexpr std::array kAll{Method::nj, Method::upgma, Method::me, Method::mp};
 
 TEST_CASE("the searches improve on neighbor-joining, each by its own criterion") {
   Random random(1);
-  const Alignment alignment = test::alignment_of(test::related_rows(random, 80, 150));
-  const std::vector<Tree> trees = build_trees(alignment, kAll, Correction::jc, 1);
+  Alignment alignment = test::alignment_of(test::related_rows(random, 80, 150));
   const DistanceMatrix distances = pair_distances(alignment, Correction::jc);
   const Parsimony parsimony(alignment);
+  const std::vector<Tree> trees = build_trees(std::move(alignment), kAll, Correction::jc, 1);
   CHECK(balanced_length(trees[2], distances) < balanced_length(trees[0], distances));
   CHECK(parsimony.length(trees[3]) < parsimony.length(trees[0]));
 }
@@ -31,9 +31,9 @@ TEST_CASE("built trees depend on neither the order of the rows nor the thread co
   const Alignment alignment = test::alignment_of(test::related_rows(random, 600, 200, Alphabet::dna, 0.05));
   std::vector<TaxonId> order(alignment.rows());
   std::iota(order.begin(), order.end(), 0);
-  random.shuffle(order);
   set_thread_count(1);
-  const std::vector<Tree> trees = build_trees(alignment, kAll, Correction::k2p, 1);
+  const std::vector<Tree> trees = build_trees(alignment.subset(order), kAll, Correction::k2p, 1);
+  random.shuffle(order);
   set_thread_count(0);
   const std::vector<Tree> shuffled = build_trees(alignment.subset(order), kAll, Correction::k2p, 1);
   for (std::size_t i = 0; i < trees.size(); ++i) {

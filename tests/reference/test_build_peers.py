@@ -30,7 +30,8 @@ balanced <- function(tree) {
   sum(as.matrix(d)[rownames(steps), colnames(steps)] * 2^-steps)
 }
 built <- read.tree("built.nwk")
-cat(balanced(built[[1]]), balanced(fastme.bal(d)), parsimony(built[[2]], data), parsimony(read.tree("corpus.nwk"), data))
+cat(balanced(built[[1]]), balanced(fastme.bal(d)), parsimony(built[[2]], data))
+cat('', parsimony(read.tree("corpus.nwk"), data))
 """
 
 
