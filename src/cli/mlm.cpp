@@ -186,7 +186,8 @@ void add_search_options(CLI::App& command, MlmOptions& options) {
   command.add_flag_callback("--paper", as_published,
                             "The method as published: one start, from Ward's method on all rows; joint cells; no "
                             "priors; the largest jump in likelihood");
-  CLI::Option* counts = add_counts_option(command, "--g", options.search.group_counts, 1, "Numbers of groups to try")
+  CLI::Option* counts = add_counts_option(command, "--g", options.search.group_counts, 1,
+                                          "Numbers of groups to try, by default fewer for a small table")
                             ->default_str("1..10");
   kCriteria.add_option(command, "--criterion", options.search.criterion, "How the number of groups is chosen");
   command.add_option("--sample", options.search.sample, "Compare the starts on at most this many rows")

@@ -1,6 +1,7 @@
 #include "treesel/traits/read_traits.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <exception>
 #include <unordered_map>
@@ -105,11 +106,29 @@ std::vector<Role> assign_roles(const Table& table, const ColumnChoices& choices)
   return roles;
 }
 
-std::vector<std::string> read_names(const Table& table, std::size_t column) {
+/// The rows above the totals and means that a spreadsheet may end with.
+std::size_t count_taxon_rows(const Table& table, std::span<const Role> roles, std::vector<Dropped>& dropped) {
+  static constexpr std::array<std::string_view, 17> kSummaries{
+      "total", "totals", "grand total", "sum", "mean", "grand mean", "average", "median", "sd",
+      "stdev", "se",     "cv",          "lsd", "min",  "max",        "minimum", "maximum"};
+  const auto column = static_cast<std::size_t>(std::ranges::find(roles, Role::names) - roles.begin());
+  if (column == roles.size()) return table.rows();
+  const auto name = [&](std::size_t row) { return table.cell(row, column); };
+  std::size_t rows = table.rows();
+  while (rows > 0 && std::ranges::any_of(kSummaries, [&](auto word) { return is_word(name(rows - 1), word); })) --rows;
+  // On its own, a name such as 'Max' or 'SD' is more likely a taxon's.
+  const bool is_name = rows + 1 == table.rows() && name(rows).size() <= 3 && !is_word(name(rows), "sum");
+  if (is_name) return table.rows();
+  for (std::size_t row = rows; row < table.rows(); ++row)
+    note_dropped(dropped, "of summary statistics", std::string(name(row)));
+  return rows;
+}
+
+std::vector<std::string> read_names(const Table& table, std::size_t column, std::size_t rows) {
   constexpr std::string_view kHint = "choose the column of names with --id, or number the rows with --no-id";
-  std::vector<std::string> names(table.rows());
-  std::vector<std::pair<std::size_t, RowId>> hashes(table.rows());
-  for (RowId row = 0; row < table.rows(); ++row) {
+  std::vector<std::string> names(rows);
+  std::vector<std::pair<std::size_t, RowId>> hashes(rows);
+  for (RowId row = 0; row < rows; ++row) {
     names[row] = table.cell(row, column);
     if (names[row].empty()) {
       throw Error(table.place(row), "this row has no name in '{}'; give it one, {}", printable(table.header()[column]),
@@ -137,10 +156,10 @@ bool comes_before(std::string_view a, std::string_view b) {
   return key(a) < key(b);
 }
 
-CategoricalTrait text_trait(const Table& table, std::size_t column) {
-  CategoricalTrait trait{table.header()[column], {}, std::vector(table.rows(), kNoLevel)};
+CategoricalTrait text_trait(const Table& table, std::size_t column, std::size_t rows) {
+  CategoricalTrait trait{table.header()[column], {}, std::vector(rows, kNoLevel)};
   std::unordered_map<std::string_view, Level> numbers;
-  for (std::size_t row = 0; row < table.rows(); ++row) {
+  for (std::size_t row = 0; row < rows; ++row) {
     if (table.is_missing(row, column)) continue;
     const auto [entry, is_new] = numbers.try_emplace(table.cell(row, column), numbers.size());
     if (is_new) trait.levels.emplace_back(entry->first);
@@ -155,13 +174,31 @@ CategoricalTrait text_trait(const Table& table, std::size_t column) {
   return trait;
 }
 
+/// 'Red' beside 'red' may be a slip, or a difference as between 'Aabb' and 'aabb'. A column of nothing but such
+/// spellings holds genotypes.
+void check_spellings(const Table& table, const CategoricalTrait& trait) {
+  std::unordered_map<std::string, std::string_view> spellings;
+  std::optional<std::pair<std::string_view, std::string_view>> clash;
+  for (const std::string& level : trait.levels) {
+    std::string plain = level.substr(0, level.find_last_not_of('.') + 1);
+    std::ranges::transform(plain, plain.begin(), to_lower);
+    const auto [entry, is_new] = spellings.try_emplace(std::move(plain), level);
+    if (!is_new && !clash) clash = {entry->second, level};
+  }
+  if (!clash || spellings.size() == 1) return;
+  throw Error(Place{table.source()},
+              "column '{0}' has both '{1}' and '{2}'; spell them alike, or say --categorical '{0}' if they differ",
+              printable(trait.name), printable(clash->first), printable(clash->second));
+}
+
 /// Names and notes would cost so many parameters that BIC finds one group.
-ReadColumn guess_text_column(CategoricalTrait trait) {
+ReadColumn guess_text_column(const Table& table, CategoricalTrait trait) {
   const std::size_t levels = trait.levels.size();
   const auto filled = trait.values.size() - static_cast<std::size_t>(std::ranges::count(trait.values, kNoLevel));
   if (levels > 2 && (levels == filled || (levels > kFewLevels && 2 * levels > filled))) {
     return Reason("of text that seldom repeats (--categorical keeps one)");
   }
+  check_spellings(table, trait);
   return trait;
 }
 
@@ -185,14 +222,16 @@ ReadColumn guess_numeric_column(ContinuousTrait trait) {
   return coded;
 }
 
-ReadColumn read_column(const Table& table, std::size_t column, Role role) {
+ReadColumn read_column(const Table& table, std::size_t column, std::size_t rows, Role role) {
   if (role == Role::excluded) return Reason();
-  if (role == Role::names) return read_names(table, column);
-  if (role == Role::categorical || role == Role::groups) return text_trait(table, column);
+  if (role == Role::names) return read_names(table, column, rows);
+  if (role == Role::categorical || role == Role::groups) return text_trait(table, column, rows);
   const std::string& name = table.header()[column];
   std::optional<std::vector<double>> numbers = table.numbers(column);
+  if (numbers) numbers->resize(rows);
   if (role == Role::guess) {
-    return numbers ? guess_numeric_column({name, std::move(*numbers)}) : guess_text_column(text_trait(table, column));
+    return numbers ? guess_numeric_column({name, std::move(*numbers)})
+                   : guess_text_column(table, text_trait(table, column, rows));
   }
   if (!numbers)
     throw Error(Place{table.source()}, "column '{}' cannot be continuous: it holds no numbers", printable(name));
@@ -200,12 +239,12 @@ ReadColumn read_column(const Table& table, std::size_t column, Role role) {
 }
 
 /// Of several faults, that of the first column is reported, whichever thread finds one first.
-std::vector<ReadColumn> read_columns(const Table& table, std::span<const Role> roles) {
+std::vector<ReadColumn> read_columns(const Table& table, std::size_t rows, std::span<const Role> roles) {
   std::vector<ReadColumn> columns(table.columns());
   std::vector<std::exception_ptr> faults(table.columns());
-  parallel_for(table.columns(), grain_for(20 * table.rows()), [&](std::size_t column) {
+  parallel_for(table.columns(), grain_for(20 * rows), [&](std::size_t column) {
     try {
-      columns[column] = read_column(table, column, roles[column]);
+      columns[column] = read_column(table, column, rows, roles[column]);
     } catch (const Error&) {
       faults[column] = std::current_exception();
     }
@@ -223,7 +262,7 @@ void check_header(const Table& table, const TraitTable& traits) {
     std::string text = trait.name;
     std::ranges::replace(text, ',', '.');
     const std::optional<double> value = parse_real(text);
-    return value && std::abs(spread_of(trait, all_rows(table.rows())).z_score(*value)) < kLikelyDeviations;
+    return value && std::abs(spread_of(trait, all_rows(traits.rows())).z_score(*value)) < kLikelyDeviations;
   };
   if (2 * static_cast<std::size_t>(std::ranges::count_if(traits.continuous, is_value)) > traits.continuous.size()) {
     throw Error(Place{table.source()}, "the first row seems to hold values; add a header that names the columns");
@@ -239,8 +278,9 @@ void check_header(const Table& table, const TraitTable& traits) {
 
 TraitData read_traits(const Table& table, const ColumnChoices& choices) {
   const std::vector<Role> roles = assign_roles(table, choices);
-  std::vector<ReadColumn> columns = read_columns(table, roles);
   TraitData data;
+  const std::size_t rows = count_taxon_rows(table, roles, data.dropped_rows);
+  std::vector<ReadColumn> columns = read_columns(table, rows, roles);
   for (std::size_t column = 0; column < columns.size(); ++column) {
     ReadColumn& read = columns[column];
     if (const auto* reason = std::get_if<Reason>(&read)) {
@@ -255,8 +295,7 @@ TraitData read_traits(const Table& table, const ColumnChoices& choices) {
       data.table.categorical.push_back(std::get<CategoricalTrait>(std::move(read)));
     }
   }
-  for (std::size_t row = data.table.rows(); row < table.rows(); ++row)
-    data.table.taxa.push_back(std::to_string(row + 1));
+  for (std::size_t row = data.table.rows(); row < rows; ++row) data.table.taxa.push_back(std::to_string(row + 1));
   check_header(table, data.table);
   drop_unusable(data, choices.complete_rows, table.source());
   return data;

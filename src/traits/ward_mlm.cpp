@@ -24,7 +24,7 @@ constexpr std::size_t kHeadroom = 5;
 
 /// Near g = n - p the covariance is almost singular and the likelihood soars whatever the data, so the default range
 /// leaves each group this many of those degrees of freedom.
-constexpr std::size_t kRowsPerDefaultGroup = 5;
+constexpr std::size_t kRowsPerDefaultGroup = 3;
 
 constexpr std::size_t kShownHeights = 20;
 
@@ -46,8 +46,7 @@ std::size_t most_groups(const Model& model, std::size_t rows) {
 std::vector<std::size_t> usable_counts(const Model& model, std::size_t rows, std::vector<std::size_t> counts) {
   const std::size_t most = most_groups(model, rows);
   if (counts.empty()) {
-    counts.resize(std::min(std::max<std::size_t>(most, 1),
-                           std::clamp<std::size_t>(most / kRowsPerDefaultGroup, 2, kUsualMostGroups)));
+    counts.resize(most < 2 ? 1 : std::clamp<std::size_t>(most / kRowsPerDefaultGroup, 2, kUsualMostGroups));
     std::iota(counts.begin(), counts.end(), 1);
   }
   if (counts.front() > most) refuse_group_count(model, rows, counts.front());

@@ -65,6 +65,23 @@ def test_a_spreadsheet_gives_the_result_of_the_clean_table(treesel):
     assert treesel.json("mlm", treesel.write("t.csv", "\ufeff" + saved.replace("\n", "\r\n"))) == fit(treesel, table())
 
 
+def test_means_under_the_table_are_not_taxa(treesel):
+    columns = table(awn=lambda row: row % 2)
+    result = treesel.json("mlm", "-", input=text(columns) + "Mean,35.1,60.2,,0.5\nSD,12.3,3.1,,0.5\n")
+    assert [row["name"] for row in result["dropped_rows"]] == ["Mean", "SD"]
+    assert result["loglik"] == fit(treesel, columns)["loglik"]
+    assert treesel.json("mlm", "-", input=text(columns) + "Max,35.1,60.2,red,1\n")["rows"] == 91
+
+
+def test_genotypes_differ_by_case_alone(treesel):
+    result = fit(treesel, table(locus=lambda row: ["AA", "Aa", "aa"][row % 3]))
+    assert result["groups"][1]["frequencies"]["locus"] == {"AA": 0, "Aa": 1, "aa": 0}
+
+
+def test_a_small_table_is_not_split_into_single_taxa(treesel):
+    assert fit(treesel, {name: values[:12] for name, values in table().items()})["g"] == 3
+
+
 def test_row_numbers_from_r_are_not_the_names(treesel):
     assert fit(treesel, {'""': range(1, 91)} | table()) == fit(treesel, table())
 
@@ -133,6 +150,7 @@ def test_later_options_override_the_paper(treesel):
         (text(table(mass=lambda row: "dead" if row == 4 else row / 7)), [], ":6: column 'mass' has 'dead'"),
         (text(table(mass=lambda row: (row % 17 + 0.5) * 1e200)), [], "'mass' are too large"),
         (text(table(name=lambda row: f"n{row % 89}")), [], ":91: 'n0' is named twice, here and on line 2"),
+        (text(table(awn=lambda row: ["yes", "no", "Yes"][row % 3])), [], "both 'Yes' and 'yes'"),
         (text(table(name=lambda row: row / 7)), [], "--no-id"),
         (text(table()).split("\n", 1)[1], [], "add a header"),
         ("id,a,b\nx,1,u\ny,1,u\n", [], "no column holds a trait that varies"),

@@ -2,11 +2,23 @@
 #pragma once
 
 #include <cstddef>
+#include <new>
 #include <optional>
 #include <span>
 #include <vector>
 
 namespace treesel {
+
+/// Allocates on cache lines, since a vector load that straddles two costs as much as two loads.
+template <class T>
+struct LineAllocator {
+  using value_type = T;
+  static constexpr std::align_val_t kLine{64};
+
+  T* allocate(std::size_t count) { return static_cast<T*>(operator new(count * sizeof(T), kLine)); }
+  void deallocate(T* memory, std::size_t /*count*/) { operator delete(memory, kLine); }
+  bool operator==(const LineAllocator&) const = default;
+};
 
 /// A dense matrix, stored row by row.
 class Matrix {
@@ -34,7 +46,7 @@ class Matrix {
  private:
   std::size_t rows_ = 0;
   std::size_t columns_ = 0;
-  std::vector<double> values_;
+  std::vector<double, LineAllocator<double>> values_;
 };
 
 inline double dot(std::span<const double> a, std::span<const double> b) {
