@@ -130,10 +130,7 @@ class BlockScorer {
     if (densities_.quadratic()) expand_features(block.features);
     if (scores_.columns() != block.features.columns()) scores_.reset(densities_.groups, block.features.columns());
     weigh_features(densities_.weights, block.location * densities_.groups, features_of(block), scores_);
-    for_each_class(block, [&](std::size_t f, Level k, std::size_t j) {
-      const std::span<const double> logs = densities_.log_probabilities[f].row(k);
-      for (std::size_t i = 0; i < logs.size(); ++i) scores_(i, j) += logs[i];
-    });
+    add_to_runs(block.runs, densities_.log_probabilities, scores_);
     gaps_.correct_scores(block, scores_);
     return normalise_scores(block.features, scores_);
   }
@@ -145,10 +142,7 @@ class BlockScorer {
 
   void add_to_tally(const RowBlock& block, Tally& tally) {
     sum_features(scores_, features_of(block), block.location * densities_.groups, tally.sums);
-    for_each_class(block, [&](std::size_t f, Level k, std::size_t j) {
-      const std::span<double> counts = tally.counts[f].row(k);
-      for (std::size_t i = 0; i < counts.size(); ++i) counts[i] += scores_(i, j);
-    });
+    sum_runs(block.runs, scores_, tally.counts);
     gaps_.correct_sums(block, scores_, tally.sums, tally.gap_products);
   }
 
@@ -161,15 +155,6 @@ class BlockScorer {
     for_each_product(linear.rows() - 1, [&](auto feature, auto a, auto b) {
       for (std::size_t j = 0; j < linear.columns(); ++j) expanded_(feature, j) = linear(1 + a, j) * linear(1 + b, j);
     });
-  }
-
-  /// Calls `visit(factor, class, j)` for each factor and each row j of the block.
-  template <class Visit>
-  void for_each_class(const RowBlock& block, const Visit& visit) const {
-    const std::size_t count = block.rows.size();
-    for (std::size_t f = 0; f < densities_.log_probabilities.size(); ++f) {
-      for (std::size_t j = 0; j < count; ++j) visit(f, block.classes[f * count + j], j);
-    }
   }
 
   const Densities& densities_;

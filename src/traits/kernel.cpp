@@ -1,5 +1,7 @@
 #include "traits/kernel.hpp"
 
+#include <numbers>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "traits/kernel.cpp"
 #include <hwy/foreach_target.h>
@@ -17,6 +19,21 @@ using Doubles = hn::CappedTag<double, kColumnStep / 4>;
 
 /// A membership this many log units below the largest is zero, which keeps subnormal numbers out of the sums.
 constexpr double kNegligible = -500;
+
+/// exp(x) for kNegligible <= x <= 0, to about 1e-14. Highway's own is slower, as it handles every x.
+HWY_INLINE hn::Vec<Doubles> small_exp(hn::Vec<Doubles> x) {
+  const Doubles d;
+  const hn::RebindToUnsigned<Doubles> bits;
+  // Adding this rounds to a whole number k, and leaves the biased exponent of 2^k in the low bits.
+  const auto rounder = hn::Set(d, 0x1.8p52 + 1023);
+  const auto shifted = hn::MulAdd(x, hn::Set(d, std::numbers::log2e), rounder);
+  const auto rest = hn::NegMulAdd(hn::Sub(shifted, rounder), hn::Set(d, std::numbers::ln2), x);
+  auto series = hn::Set(d, 1.0 / 39916800);
+  for (const double factorial : {3628800., 362880., 40320., 5040., 720., 120., 24., 6., 2., 1., 1.}) {
+    series = hn::MulAdd(series, rest, hn::Set(d, 1 / factorial));
+  }
+  return hn::Mul(series, hn::BitCast(d, hn::ShiftLeft<52>(hn::BitCast(bits, shifted))));
+}
 
 void weigh_block(const Matrix& weights, std::size_t first, const Matrix& features, Matrix& scores) {
   const Doubles d;
@@ -62,6 +79,43 @@ void sum_block(const Matrix& memberships, const Matrix& features, std::size_t fi
   }
 }
 
+/// Where the whole vectors of a run end.
+std::size_t vectors_end(const ClassRun& run) { return run.end - (run.end - run.begin) % hn::Lanes(Doubles()); }
+
+void add_to_block_runs(std::span<const ClassRun> runs, std::span<const Matrix> values, Matrix& scores) {
+  const Doubles d;
+  for (const ClassRun& run : runs) {
+    const std::span<const double> row = values[run.factor].row(run.row_class);
+    const std::size_t middle = vectors_end(run);
+    for (std::size_t i = 0; i < row.size() && run.begin < middle; ++i) {
+      const auto value = hn::Set(d, row[i]);
+      double* out = scores.row(i).data();
+      for (std::size_t j = run.begin; j < middle; j += hn::Lanes(d))
+        hn::StoreU(hn::Add(hn::LoadU(d, out + j), value), d, out + j);
+    }
+    for (std::size_t j = middle; j < run.end; ++j) {
+      for (std::size_t i = 0; i < row.size(); ++i) scores(i, j) += row[i];
+    }
+  }
+}
+
+void sum_block_runs(std::span<const ClassRun> runs, const Matrix& memberships, std::span<Matrix> counts) {
+  const Doubles d;
+  for (const ClassRun& run : runs) {
+    const std::span<double> row = counts[run.factor].row(run.row_class);
+    const std::size_t middle = vectors_end(run);
+    for (std::size_t i = 0; i < row.size() && run.begin < middle; ++i) {
+      const double* in = memberships.row(i).data();
+      auto sum = hn::Zero(d);
+      for (std::size_t j = run.begin; j < middle; j += hn::Lanes(d)) sum = hn::Add(sum, hn::LoadU(d, in + j));
+      row[i] += hn::GetLane(hn::SumOfLanes(d, sum));
+    }
+    for (std::size_t j = middle; j < run.end; ++j) {
+      for (std::size_t i = 0; i < row.size(); ++i) row[i] += memberships(i, j);
+    }
+  }
+}
+
 ScoreTotals normalise_block(const Matrix& features, Matrix& scores) {
   const Doubles d;
   const std::size_t groups = scores.rows();
@@ -76,7 +130,7 @@ ScoreTotals normalise_block(const Matrix& features, Matrix& scores) {
     auto total = hn::Zero(d);
     for (std::size_t i = 0; i < groups; ++i) {
       const auto below = hn::Sub(hn::LoadU(d, column + i * width), peak);
-      const auto ratio = hn::IfThenElseZero(hn::Gt(below, cutoff), hn::Exp(d, hn::Max(below, cutoff)));
+      const auto ratio = hn::IfThenElseZero(hn::Gt(below, cutoff), small_exp(hn::Max(below, cutoff)));
       hn::StoreU(ratio, d, column + i * width);
       total = hn::Add(total, ratio);
     }
@@ -100,6 +154,8 @@ namespace treesel {
 
 HWY_EXPORT(weigh_block);
 HWY_EXPORT(sum_block);
+HWY_EXPORT(add_to_block_runs);
+HWY_EXPORT(sum_block_runs);
 HWY_EXPORT(normalise_block);
 
 void weigh_features(const Matrix& weights, std::size_t first, const Matrix& features, Matrix& scores) {
@@ -108,6 +164,14 @@ void weigh_features(const Matrix& weights, std::size_t first, const Matrix& feat
 
 void sum_features(const Matrix& memberships, const Matrix& features, std::size_t first, Matrix& sums) {
   HWY_DYNAMIC_DISPATCH(sum_block)(memberships, features, first, sums);
+}
+
+void add_to_runs(std::span<const ClassRun> runs, std::span<const Matrix> values, Matrix& scores) {
+  HWY_DYNAMIC_DISPATCH(add_to_block_runs)(runs, values, scores);
+}
+
+void sum_runs(std::span<const ClassRun> runs, const Matrix& memberships, std::span<Matrix> counts) {
+  HWY_DYNAMIC_DISPATCH(sum_block_runs)(runs, memberships, counts);
 }
 
 ScoreTotals normalise_scores(const Matrix& features, Matrix& scores) {

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "treesel/traits/matrix.hpp"
+#include "treesel/traits/model_rows.hpp"
 
 namespace treesel {
 
@@ -15,6 +15,12 @@ void weigh_features(const Matrix& weights, std::size_t first, const Matrix& feat
 
 /// Adds row i of `memberships` times the transpose of `features` to each row `first + i` of `sums`.
 void sum_features(const Matrix& memberships, const Matrix& features, std::size_t first, Matrix& sums);
+
+/// Adds to the scores of each run its class's row of `values`, which has a matrix of classes by groups per factor.
+void add_to_runs(std::span<const ClassRun> runs, std::span<const Matrix> values, Matrix& scores);
+
+/// Adds the memberships of each run to its class's row of `counts`, which is laid out like those values.
+void sum_runs(std::span<const ClassRun> runs, const Matrix& memberships, std::span<Matrix> counts);
 
 struct ScoreTotals {
   double log_likelihood = 0;  ///< The sum of the logs of the columns' sums of exponentials.

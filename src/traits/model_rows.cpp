@@ -21,12 +21,15 @@ std::vector<std::size_t> missing_traits(const TraitTable& table, RowId row) {
   return missing;
 }
 
-/// The rows of each location, with those that lack the same traits side by side.
+/// The rows of each location, with those that lack the same traits side by side, in order of their first class.
 std::vector<std::vector<RowId>> arrange(const Model& model, std::span<const RowId> rows, bool by_cell) {
   std::map<std::vector<std::size_t>, std::vector<RowId>> by_pattern;
   for (const RowId row : rows) by_pattern[missing_traits(model.table, row)].push_back(row);
   std::vector<std::vector<RowId>> locations(by_cell ? model.factors.front().cell_count() : 1);
-  for (const auto& [pattern, alike] : by_pattern) {
+  for (auto& [pattern, alike] : by_pattern) {
+    if (!model.factors.empty()) {
+      std::ranges::stable_sort(alike, {}, [&](RowId row) { return model.factors.front().classes[row]; });
+    }
     for (const RowId row : alike) locations[by_cell ? model.factors.front().classes[row] : 0].push_back(row);
   }
   return locations;
@@ -46,8 +49,13 @@ void fill_block(const Model& model, RowBlock& block) {
     if (block.gaps.empty() || block.gaps.back().traits != missing) block.gaps.push_back({j, j, std::move(missing)});
     block.gaps.back().end = j + 1;
   }
-  for (const Factor& factor : model.factors) {
-    for (const RowId row : block.rows) block.classes.push_back(factor.classes[row]);
+  for (std::uint32_t f = 0; f < model.factors.size(); ++f) {
+    for (std::size_t j = 0; j < count; ++j) {
+      const Level k = model.factors[f].classes[block.rows[j]];
+      const auto here = static_cast<std::uint16_t>(j);
+      if (j == 0 || block.runs.back().row_class != k) block.runs.push_back({f, k, here, here});
+      ++block.runs.back().end;
+    }
   }
 }
 

@@ -14,12 +14,20 @@ struct Gap {
   std::vector<std::size_t> traits;
 };
 
+/// A run of a block's rows that are in one class of a factor.
+struct ClassRun {
+  std::uint32_t factor;
+  Level row_class;
+  std::uint16_t begin;
+  std::uint16_t end;
+};
+
 /// Rows of one location, few enough to be worked on in the first-level cache.
 struct RowBlock {
   std::size_t location = 0;
   std::vector<RowId> rows;
-  Matrix features;             ///< A column per row: 1, then the z-scores with 0 for a missing one. Padded with zeros.
-  std::vector<Level> classes;  ///< At factor * rows.size() + j.
+  Matrix features;  ///< A column per row: 1, then the z-scores with 0 for a missing one. Padded with zeros.
+  std::vector<ClassRun> runs;
   std::vector<Gap> gaps;
 };
 
