@@ -8,7 +8,7 @@ from typing import Hashable, Iterable, Sequence
 
 from harness import TREESEL
 
-METHODS = {"Default": [], "`--paper`": ["--paper"], "`--model gm`": ["--model", "gm"]}
+METHODS: dict[str, list[str]] = {"Default": [], "`--paper`": ["--paper"], "`--model gm`": ["--model", "gm"]}
 
 
 def adjusted_rand(first: Sequence[str], second: Sequence[str]) -> float:

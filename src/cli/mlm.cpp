@@ -22,7 +22,7 @@ constexpr const char* kExamples =
 const Choices<ModelKind> kModels{{"mlm", "lm", "gm"}};
 const Choices<Covariance> kCovariances{{"equal", "separate"}};
 const Choices<Cells> kCells{{"joint", "product"}};
-const Choices<Criterion> kCriteria{{"bic", "icl", "jump"}};
+const Choices<GroupCriterion> kCriteria{{"bic", "icl", "jump"}};
 
 struct MlmOptions {
   CommonOptions common;
@@ -179,7 +179,7 @@ void add_search_options(CLI::App& command, MlmOptions& options) {
   const auto as_published = [&options] {
     options.model.cells = Cells::joint;
     options.model.cell_prior = options.model.covariance_prior = 0;
-    options.search.criterion = Criterion::jump;
+    options.search.criterion = GroupCriterion::jump;
     options.search.gower_start_only = true;
     options.search.sample = SIZE_MAX;
   };

@@ -175,9 +175,9 @@ std::string profile_section(const TraitGroups& groups) {
     if (count) picks.push_back(fmt::format("{} by {}", *count, rule));
   };
   if (rows.size() > 1) {
-    add_pick("BIC", best_group_count(groups.profile, Criterion::bic));
-    add_pick("ICL", best_group_count(groups.profile, Criterion::icl));
-    add_pick("the largest jump", best_group_count(groups.profile, Criterion::jump));
+    add_pick("BIC", best_group_count(groups.profile, GroupCriterion::bic));
+    add_pick("ICL", best_group_count(groups.profile, GroupCriterion::icl));
+    add_pick("the largest jump", best_group_count(groups.profile, GroupCriterion::jump));
   }
   add_pick("Mojena's rule", groups.mojena);
   return aligned({"g", "loglik", "jump", "BIC", "ICL", ""}, rows) +

@@ -21,7 +21,7 @@ constexpr double kBytesPerRow = 200;
 struct Scenario {
   bool traits_overlap;
   bool cells_overlap;
-  double cell_noise;  ///< 0.3 gives a canonical correlation with the traits near 0.84, and 1.8 one near 0.62.
+  double cell_noise;  ///< At the published sizes, Can-r within a group is near 0.84 for 0.3, and 0.62 for 1.8.
 };
 
 constexpr std::array<Scenario, kTraitScenarios - 1> kScenarios{{{false, false, 0.3},

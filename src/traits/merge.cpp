@@ -58,7 +58,7 @@ Statistics merged(const Statistics& statistics, std::size_t i, std::size_t k) {
 
 }  // namespace
 
-Statistics merge_closest_groups(const Model& model, const Statistics& statistics) {
+Statistics merge_closest_groups(const TraitModel& model, const Statistics& statistics) {
   const std::optional<Parameters> parameters = maximise(model, statistics);
   if (!parameters) return merged(statistics, 0, 1);
   Matrix precision(model.traits(), model.traits());

@@ -46,7 +46,7 @@ std::optional<Factor> joint_factor(const TraitTable& table, bool required) {
   return joint;
 }
 
-void check_location_model(const Model& model) {
+void check_location_model(const TraitModel& model) {
   const TraitTable& table = model.table;
   if (model.settings.cells == Cells::product) throw UsageError("--model lm needs --cells joint");
   if (model.factors.empty())
@@ -92,7 +92,7 @@ Matrix estimate_means(const Statistics& statistics, const GroupTotals& totals) {
   return means;
 }
 
-std::vector<Matrix> estimate_covariances(const Model& model, const Statistics& statistics, const Matrix& means,
+std::vector<Matrix> estimate_covariances(const TraitModel& model, const Statistics& statistics, const Matrix& means,
                                          std::span<const double> sizes) {
   std::vector<Matrix> scatters = statistics.products;
   for (std::size_t k = 0; k < means.rows(); ++k) {
@@ -128,7 +128,7 @@ Matrix estimate_probabilities(const Factor& factor, Matrix counts, double prior)
 
 }  // namespace
 
-Model::Model(const TraitTable& traits, const ModelSettings& chosen)
+TraitModel::TraitModel(const TraitTable& traits, const ModelSettings& chosen)
     : table(traits), settings(chosen), spreads(spreads_of(table.continuous, all_rows(table.rows()))) {
   for (std::size_t t = 0; t < spreads.size(); ++t) {
     if (!std::isnormal(spreads[t].deviation)) {
@@ -154,7 +154,7 @@ Model::Model(const TraitTable& traits, const ModelSettings& chosen)
   if (settings.kind == ModelKind::lm) check_location_model(*this);
 }
 
-Parameters neutral_parameters(const Model& model, std::size_t groups) {
+Parameters neutral_parameters(const TraitModel& model, std::size_t groups) {
   Matrix identity(model.traits(), model.traits());
   for (std::size_t t = 0; t < model.traits(); ++t) identity(t, t) = 1;
   Parameters parameters{std::vector(groups, 1 / static_cast<double>(groups)),
@@ -167,7 +167,7 @@ Parameters neutral_parameters(const Model& model, std::size_t groups) {
   return parameters;
 }
 
-std::optional<Parameters> maximise(const Model& model, const Statistics& statistics) {
+std::optional<Parameters> maximise(const TraitModel& model, const Statistics& statistics) {
   const GroupTotals totals = group_totals(statistics);
   if (!std::all_of(totals.sizes.begin(), totals.sizes.end(), [](double size) { return size >= kEmpty; })) {
     return std::nullopt;
@@ -184,7 +184,7 @@ std::optional<Parameters> maximise(const Model& model, const Statistics& statist
   return parameters;
 }
 
-double log_prior(const Model& model, const Parameters& parameters) {
+double log_prior(const TraitModel& model, const Parameters& parameters) {
   if (model.settings.cell_prior == 0) return 0;
   double sum = 0;
   for (std::size_t f = 0; f < model.factors.size(); ++f) {
@@ -196,7 +196,7 @@ double log_prior(const Model& model, const Parameters& parameters) {
   return model.settings.cell_prior * sum;
 }
 
-std::size_t parameter_count(const Model& model, const Statistics& statistics) {
+std::size_t parameter_count(const TraitModel& model, const Statistics& statistics) {
   const std::size_t g = statistics.groups;
   const std::size_t p = model.traits();
   const auto occupied = static_cast<std::size_t>(

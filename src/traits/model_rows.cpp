@@ -22,7 +22,7 @@ std::vector<std::size_t> missing_traits(const TraitTable& table, RowId row) {
 }
 
 /// The rows of each location, with those that lack the same traits side by side, in order of their first class.
-std::vector<std::vector<RowId>> arrange(const Model& model, std::span<const RowId> rows, bool by_cell) {
+std::vector<std::vector<RowId>> arrange(const TraitModel& model, std::span<const RowId> rows, bool by_cell) {
   std::map<std::vector<std::size_t>, std::vector<RowId>> by_pattern;
   for (const RowId row : rows) by_pattern[missing_traits(model.table, row)].push_back(row);
   std::vector<std::vector<RowId>> locations(by_cell ? model.factors.front().cell_count() : 1);
@@ -35,7 +35,7 @@ std::vector<std::vector<RowId>> arrange(const Model& model, std::span<const RowI
   return locations;
 }
 
-void fill_block(const Model& model, RowBlock& block) {
+void fill_block(const TraitModel& model, RowBlock& block) {
   const std::size_t count = block.rows.size();
   block.features.reset(1 + model.traits(), (count + kColumnStep - 1) / kColumnStep * kColumnStep);
   for (std::size_t j = 0; j < count; ++j) {
@@ -61,7 +61,7 @@ void fill_block(const Model& model, RowBlock& block) {
 
 }  // namespace
 
-ModelRows::ModelRows(const Model& of, std::span<const RowId> rows, bool by_cell)
+ModelRows::ModelRows(const TraitModel& of, std::span<const RowId> rows, bool by_cell)
     : model(of), count(rows.size()), products(of.traits(), of.traits()) {
   const std::vector<std::vector<RowId>> arranged = arrange(model, rows, by_cell);
   locations = arranged.size();

@@ -32,18 +32,18 @@ constexpr std::size_t kShownHeights = 20;
 using Fits = std::vector<std::optional<MixtureFit>>;
 
 /// With more groups than n - p, the pooled covariance is singular.
-std::size_t most_groups(const Model& model, std::size_t rows) {
+std::size_t most_groups(const TraitModel& model, std::size_t rows) {
   return std::min(kMaxTraitGroups, rows - std::min(rows, model.traits()));
 }
 
-[[noreturn]] void refuse_group_count(const Model& model, std::size_t rows, std::size_t groups) {
+[[noreturn]] void refuse_group_count(const TraitModel& model, std::size_t rows, std::size_t groups) {
   if (groups > kMaxTraitGroups) throw Error("{} groups are past the limit of {}", groups, kMaxTraitGroups);
   throw Error("{} with {} can have at most {}, not {}; ask for fewer groups, or --exclude some traits",
               counted(rows, "row"), counted(model.traits(), "continuous trait"),
               counted(most_groups(model, rows), "group"), groups);
 }
 
-std::vector<std::size_t> usable_counts(const Model& model, std::size_t rows, std::vector<std::size_t> counts) {
+std::vector<std::size_t> usable_counts(const TraitModel& model, std::size_t rows, std::vector<std::size_t> counts) {
   const std::size_t most = most_groups(model, rows);
   if (counts.empty()) {
     counts.resize(most < 2 ? 1 : std::clamp<std::size_t>(most / kRowsPerDefaultGroup, 2, kUsualMostGroups));
@@ -66,7 +66,8 @@ std::vector<RowId> sample_rows(std::size_t rows, const SearchSettings& search) {
 }
 
 /// The first is on Gower's distances.
-std::vector<std::vector<Merge>> build_hierarchies(const Model& model, std::span<const RowId> sample, bool gower_only) {
+std::vector<std::vector<Merge>> build_hierarchies(const TraitModel& model, std::span<const RowId> sample,
+                                                  bool gower_only) {
   const TraitTable& table = model.table;
   const auto categorical = std::span(table.categorical).first(model.factors.empty() ? 0 : table.categorical.size());
   std::vector<std::vector<Merge>> hierarchies(gower_only || table.continuous.empty() ? 1 : 2);
@@ -120,7 +121,7 @@ void refit(const ModelRows& rows, std::span<const std::size_t> counts, Fits& fit
   });
 }
 
-ProfilePoint profile_point(const Model& model, const Fits& fits, std::size_t groups) {
+ProfilePoint profile_point(const TraitModel& model, const Fits& fits, std::size_t groups) {
   const std::optional<MixtureFit>& fit = fits[groups];
   if (!fit) return {.groups = groups};
   const std::size_t parameters = parameter_count(model, fit->expectation.statistics);
@@ -163,12 +164,12 @@ void assign_rows(TraitGroups& result) {
 
 /// Chooses among the fits to all the rows.
 TraitGroups choose_fit(const ModelRows& rows, const Fits& fits, std::span<const std::size_t> counts,
-                       Criterion criterion) {
+                       GroupCriterion criterion) {
   TraitGroups result;
   result.settings = rows.model.settings;
   for (const std::size_t groups : counts) result.profile.push_back(profile_point(rows.model, fits, groups));
   std::optional<std::size_t> best = best_group_count(result.profile, criterion);
-  if (!best) best = best_group_count(result.profile, Criterion::bic);
+  if (!best) best = best_group_count(result.profile, GroupCriterion::bic);
   if (!best) {
     throw Error(
         "no fit with g = {}: a group emptied or a covariance became singular; ask for fewer groups, use "
@@ -196,11 +197,13 @@ std::vector<std::size_t> with_predecessors(std::span<const std::size_t> counts) 
 
 }  // namespace
 
-std::optional<std::size_t> best_group_count(std::span<const ProfilePoint> profile, Criterion criterion) {
+std::optional<std::size_t> best_group_count(std::span<const ProfilePoint> profile, GroupCriterion criterion) {
   std::optional<std::size_t> best;
   double least = std::numeric_limits<double>::infinity();
   for (const ProfilePoint& point : profile) {
-    const double cost = criterion == Criterion::bic ? point.bic : criterion == Criterion::icl ? point.icl : -point.jump;
+    const double cost = criterion == GroupCriterion::bic   ? point.bic
+                        : criterion == GroupCriterion::icl ? point.icl
+                                                           : -point.jump;
     if (cost < least) {
       least = cost;
       best = point.groups;
@@ -210,7 +213,7 @@ std::optional<std::size_t> best_group_count(std::span<const ProfilePoint> profil
 }
 
 TraitGroups ward_mlm(const TraitTable& table, const ModelSettings& settings, const SearchSettings& search) {
-  const Model model(table, settings);
+  const TraitModel model(table, settings);
   const std::vector<RowId> sample = sample_rows(table.rows(), search);
   const std::vector<std::size_t> counts = usable_counts(model, sample.size(), search.group_counts);
   const std::size_t top = std::max(kUsualMostGroups, counts.back() + (counts.size() == 1 ? kHeadroom : 0));
@@ -246,14 +249,14 @@ TraitGroups ward_mlm(const TraitTable& table, const ModelSettings& settings, con
 
 TraitGroups fit_given_groups(const TraitTable& table, const ModelSettings& settings, const CategoricalTrait& given,
                              bool fixed) {
-  const Model model(table, settings);
+  const TraitModel model(table, settings);
   const std::size_t groups = given.levels.size();
   if (groups > most_groups(model, table.rows())) refuse_group_count(model, table.rows(), groups);
   const ModelRows rows(model, all_rows(table.rows()), settings.kind == ModelKind::lm);
   Fits fits(groups + 1);
   fits[groups] = run_em(rows, parameters_of_groups(rows, given.values, groups),
                         std::span(given.values).first(fixed ? table.rows() : 0));
-  TraitGroups result = choose_fit(rows, fits, {&groups, 1}, Criterion::bic);
+  TraitGroups result = choose_fit(rows, fits, {&groups, 1}, GroupCriterion::bic);
   result.searched_rows = table.rows();
   if (fixed) {
     result.names = given.levels;

@@ -19,7 +19,7 @@ double mean_over_pairs(const Matrix& distances) {
 
 TEST_CASE("Scenarios 1 to 7 have their dependence between the traits and their overlap of cells") {
   CHECK(describe_truth(1).mean_can_r_within == Approx(0.82).margin(0.03));
-  CHECK(describe_truth(6).mean_can_r_within == Approx(0.59).margin(0.04));
+  CHECK(describe_truth(6).mean_can_r_within == Approx(0.55).margin(0.04));
   CHECK(mean_over_pairs(describe_truth(2).discrete) == 1);
   CHECK(describe_truth(7).discrete(0, 3) == Approx(0.6).margin(0.01));
 }

@@ -10,7 +10,7 @@ namespace treesel {
 namespace {
 
 /// The normal density of the traits that a row has, in their own units.
-double marginal_density(const Model& model, RowId row, std::span<const double> mean, const Matrix& covariance) {
+double marginal_density(const TraitModel& model, RowId row, std::span<const double> mean, const Matrix& covariance) {
   std::vector<std::size_t> seen;
   std::vector<double> residuals;
   double density = 1;
@@ -40,7 +40,7 @@ double class_probability(const Factor& factor, RowId row, const Matrix& probabil
   return sum > 0 ? sum : 1;
 }
 
-double plain_log_likelihood(const Model& model, const Parameters& parameters) {
+double plain_log_likelihood(const TraitModel& model, const Parameters& parameters) {
   double sum = 0;
   for (RowId row = 0; row < model.table.rows(); ++row) {
     const std::size_t location = model.settings.kind == ModelKind::lm ? model.factors[0].classes[row] : 0;
@@ -58,7 +58,7 @@ double plain_log_likelihood(const Model& model, const Parameters& parameters) {
   return sum;
 }
 
-MixtureFit fit_from_truth(const Model& model) {
+MixtureFit fit_from_truth(const TraitModel& model) {
   const ModelRows rows(model, all_rows(model.table.rows()), model.settings.kind == ModelKind::lm);
   return run_em(rows, parameters_of_groups(rows, test::true_groups(rows.count), 3)).value();
 }
@@ -68,7 +68,7 @@ TEST_CASE("The log-likelihood is that of the definition, for every model and ins
   const auto covariance = GENERATE(Covariance::equal, Covariance::separate);
   const auto cells = kind == ModelKind::mlm && covariance == Covariance::equal ? Cells::product : Cells::joint;
   const TraitTable table = test::sample_traits(Random(1), 1300, 3, kind == ModelKind::lm ? 0 : 0.2);
-  const Model model(table, {.kind = kind, .covariance = covariance, .cells = cells, .max_iterations = 2});
+  const TraitModel model(table, {.kind = kind, .covariance = covariance, .cells = cells, .max_iterations = 2});
   test::on_each_target([&] {
     const MixtureFit fit = fit_from_truth(model);
     CHECK(fit.expectation.log_likelihood == Approx(plain_log_likelihood(model, fit.parameters)).epsilon(1e-11));
@@ -78,13 +78,13 @@ TEST_CASE("The log-likelihood is that of the definition, for every model and ins
 TEST_CASE("With missing values, EM ends where no small change raises the likelihood") {
   const auto covariance = GENERATE(Covariance::equal, Covariance::separate);
   const TraitTable table = test::sample_traits(Random(2), 300, 4, 0.25);
-  const Model model(table, {.covariance = covariance,
-                            .cells = Cells::joint,
-                            .cell_prior = 0,
-                            .covariance_prior = 0,
-                            .ridge = 0,
-                            .tolerance = 1e-14,
-                            .max_iterations = 5000});
+  const TraitModel model(table, {.covariance = covariance,
+                                 .cells = Cells::joint,
+                                 .cell_prior = 0,
+                                 .covariance_prior = 0,
+                                 .ridge = 0,
+                                 .tolerance = 1e-14,
+                                 .max_iterations = 5000});
   const Parameters best = fit_from_truth(model).parameters;
   const double peak = plain_log_likelihood(model, best);
   for (const double step : {-1e-3, 1e-3}) {
@@ -110,7 +110,7 @@ TEST_CASE("With missing values, EM ends where no small change raises the likelih
 TEST_CASE("Merging two groups' statistics equals pooling their rows") {
   const auto covariance = GENERATE(Covariance::equal, Covariance::separate);
   const TraitTable table = test::sample_traits(Random(3), 120, 8);
-  const Model model(table, {.covariance = covariance});
+  const TraitModel model(table, {.covariance = covariance});
   const ModelRows rows(model, all_rows(table.rows()));
   const std::vector<Level> truth = test::true_groups(table.rows());
   std::vector<Level> split = truth;
@@ -124,9 +124,9 @@ TEST_CASE("Merging two groups' statistics equals pooling their rows") {
 TEST_CASE("Cells are joint only while each has twenty rows") {
   const TraitTable large = test::sample_traits(Random(4), 120, 1);
   const TraitTable small = test::sample_traits(Random(4), 119, 1);
-  CHECK(Model(large, {}).factors.size() == 1);
-  CHECK(Model(small, {}).factors.size() == 2);
-  CHECK(Model(small, {.cells = Cells::joint}).factors.size() == 1);
+  CHECK(TraitModel(large, {}).factors.size() == 1);
+  CHECK(TraitModel(small, {}).factors.size() == 2);
+  CHECK(TraitModel(small, {.cells = Cells::joint}).factors.size() == 1);
 }
 
 }  // namespace

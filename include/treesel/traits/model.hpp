@@ -30,15 +30,15 @@ struct ModelSettings {
   std::optional<Cells> cells = {};  ///< By default joint, unless the table is too small for its combinations.
   double cell_prior = 1;            ///< A: rows added to each group, spread over the cells as in the whole table.
   double covariance_prior = 1;      ///< V: rows added to each group's own covariance, with the pooled one.
-  double ridge = 1e-6;              ///< Added to each variance. If not zero, variances also have `Model`'s floors.
+  double ridge = 1e-6;              ///< Added to each variance. If not zero, variances also have `TraitModel`'s floors.
   double tolerance = 1e-6;          ///< EM stops when its objective changes by less than this much per row.
   std::size_t max_iterations = 500;
 };
 
 /// A table as a model sees it. The table must outlive it.
-struct Model {
+struct TraitModel {
   /// Throws `Error` if this kind of model cannot be fitted to the table.
-  Model(const TraitTable& traits, const ModelSettings& chosen);
+  TraitModel(const TraitTable& traits, const ModelSettings& chosen);
 
   const TraitTable& table;
   ModelSettings settings;  ///< With `cells` decided.
@@ -72,18 +72,18 @@ struct Statistics {
 };
 
 /// The parameters under which every group is like the whole table, with uncorrelated traits.
-Parameters neutral_parameters(const Model& model, std::size_t groups);
+Parameters neutral_parameters(const TraitModel& model, std::size_t groups);
 
 /// The M-step. Returns nothing if a group has emptied.
-std::optional<Parameters> maximise(const Model& model, const Statistics& statistics);
+std::optional<Parameters> maximise(const TraitModel& model, const Statistics& statistics);
 
 /// The term that the cell prior adds to the log-likelihood in the objective of EM.
-double log_prior(const Model& model, const Parameters& parameters);
+double log_prior(const TraitModel& model, const Parameters& parameters);
 
 /// The number of free parameters, for BIC. Cells that are empty in a group count too, or BIC splits too much.
-std::size_t parameter_count(const Model& model, const Statistics& statistics);
+std::size_t parameter_count(const TraitModel& model, const Statistics& statistics);
 
 /// The statistics with the two groups joined whose difference adds least to the likelihood. Not for `lm`.
-Statistics merge_closest_groups(const Model& model, const Statistics& statistics);
+Statistics merge_closest_groups(const TraitModel& model, const Statistics& statistics);
 
 }  // namespace treesel

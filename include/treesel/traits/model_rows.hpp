@@ -34,9 +34,9 @@ struct RowBlock {
 /// Some of a model's rows, laid out for the E-step. The model must outlive them.
 struct ModelRows {
   /// With `by_cell`, each cell is a location, as under `lm`.
-  ModelRows(const Model& of, std::span<const RowId> rows, bool by_cell = false);
+  ModelRows(const TraitModel& of, std::span<const RowId> rows, bool by_cell = false);
 
-  const Model& model;
+  const TraitModel& model;
   std::size_t count;
   std::size_t locations;
   std::vector<RowBlock> blocks;

@@ -13,11 +13,11 @@ namespace treesel {
 inline constexpr std::size_t kMaxTraitGroups = 100;
 
 /// How the number of groups is chosen.
-enum class Criterion { bic, icl, jump };
+enum class GroupCriterion { bic, icl, jump };
 
 struct SearchSettings {
   std::vector<std::size_t> group_counts = {};  ///< Rising. By default 1..10, or fewer for a small table.
-  Criterion criterion = Criterion::bic;
+  GroupCriterion criterion = GroupCriterion::bic;
   bool gower_start_only = false;  ///< As published: no start from z-scores, and none from a fit with more groups.
   std::size_t sample = 2000;      ///< The starts are compared on at most this many rows.
   std::uint64_t seed = kDefaultSeed;
@@ -51,7 +51,7 @@ struct TraitGroups {
 };
 
 /// The number of groups that `criterion` picks from a profile, if it can pick any.
-std::optional<std::size_t> best_group_count(std::span<const ProfilePoint> profile, Criterion criterion);
+std::optional<std::size_t> best_group_count(std::span<const ProfilePoint> profile, GroupCriterion criterion);
 
 /// Throws `Error` if none of the numbers of groups can be fitted.
 TraitGroups ward_mlm(const TraitTable& table, const ModelSettings& settings, const SearchSettings& search);
