@@ -45,7 +45,8 @@ target_link_libraries(treesel_library
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Eigen3::Eigen
   PRIVATE $<BUILD_INTERFACE:Boost::headers> hwy::hwy spdlog::spdlog TBB::tbb ZLIB::ZLIB)
 # Highway 1.0 builds its vector-popcount target only on request. No CPU in use stops at SSSE3.
-target_compile_definitions(treesel_library PRIVATE HWY_WANT_AVX3_DL HWY_DISABLED_TARGETS=HWY_SSSE3)
+set(highway_targets HWY_WANT_AVX3_DL HWY_DISABLED_TARGETS=HWY_SSSE3)
+target_compile_definitions(treesel_library PRIVATE ${highway_targets})
 set_property(SOURCE src/core/version.cpp PROPERTY COMPILE_DEFINITIONS TREESEL_VERSION="${PROJECT_VERSION}")
 
 include(cmake/page.cmake)
@@ -62,6 +63,11 @@ target_compile_options(treesel_commands PUBLIC $<$<CONFIG:Release>:-O1>)
 
 add_executable(treesel src/cli/main.cpp)
 target_link_libraries(treesel PRIVATE treesel_commands)
+
+add_executable(kernel_rate EXCLUDE_FROM_ALL bench/kernel_rate.cpp)
+target_include_directories(kernel_rate PRIVATE bench)
+target_compile_definitions(kernel_rate PRIVATE ${highway_targets})
+target_link_libraries(kernel_rate PRIVATE treesel::treesel hwy::hwy)
 
 include(cmake/install.cmake)
 

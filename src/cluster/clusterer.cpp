@@ -18,6 +18,9 @@ namespace {
 /// The targets that are compared with all the members at once.
 constexpr std::size_t kChunk = 128;
 
+/// About the most clusters whose totals are kept up side by side.
+constexpr std::size_t kTeamClusters = 100;
+
 std::size_t cluster_count(std::span<const Label> labels) {
   std::size_t k = 0;
   for (const Label label : labels) k = label == kNoLabel ? k : std::max<std::size_t>(k, label + 1);
@@ -86,25 +89,42 @@ std::vector<Partition> Clusterer::search_sample(std::span<const std::size_t> ks,
   std::vector<TaxonId> item_of(alignment_.rows(), kNoTaxon);
   for (TaxonId item = 0; item < items; ++item) item_of[sample_.taxa[item]] = item;
 
+  const auto tally_for_run = [&]() -> std::unique_ptr<Tally> {
+    if (by_profile_) return std::make_unique<ProfileTally>(alignment_, columns_, sample_.taxa);
+    auto tally = std::make_unique<PairTally>();
+    tally->use(distances.row(0).data(), items);
+    return tally;
+  };
+  const auto start_of = [&](std::size_t k, std::size_t restart) {
+    Random random = Random(options_.seed).stream(k).stream(restart);
+    return restart < restarts() ? random_labels(items, k, random) : labels_from_tree(pruned(*start, item_of), k);
+  };
+
+  // A team of runs shares its reads of the matrix. Each has some of every k, so that the teams take equally long.
   const std::size_t starts = restarts() + (start != nullptr ? 1 : 0);
-  Progress progress("clustering", ks.size() * starts);
-  std::vector<Partition> best;
-  std::vector<Partition> runs(starts);
-  for (const std::size_t k : ks) {
-    const std::size_t steps = items * (by_profile_ ? 10 * columns_.size() : items + 100);
-    parallel_ranges(starts, grain_for(steps), [&](std::size_t begin, std::size_t end) {
-      PairTally pairs;
-      pairs.use(distances.row(0).data(), items);
-      ProfileTally profiles(alignment_, by_profile_ ? columns_ : std::span<DistinctColumn>(), sample_.taxa);
-      for (std::size_t run = begin; run < end; ++run) {
-        Random random = Random(options_.seed).stream(k).stream(run);
-        auto labels = run < restarts() ? random_labels(items, k, random) : labels_from_tree(pruned(*start, item_of), k);
-        runs[run] = converge(by_profile_ ? static_cast<Tally&>(profiles) : pairs, std::move(labels), k, sample_.copies);
-        progress.advance();
-      }
-    });
-    best.push_back(*std::ranges::max_element(runs, [](const auto& a, const auto& b) { return is_better(b, a); }));
-  }
+  const std::size_t runs = starts * ks.size();
+  const std::size_t team_size =
+      by_profile_ ? 1 : std::clamp<std::size_t>(runs / thread_count(), 1, 1 + kTeamClusters / ks.back());
+  const std::size_t teams = (runs + team_size - 1) / team_size;
+  std::vector<std::vector<Partition>> found(ks.size(), std::vector<Partition>(starts));
+  Progress progress("clustering", runs);
+  parallel_for(teams, grain_for(team_size * items * (by_profile_ ? columns_.size() : items)), [&](std::size_t team) {
+    std::vector<std::unique_ptr<Tally>> tallies;
+    std::vector<Search> searches;
+    for (std::size_t run = team; run < runs; run += teams) {
+      const std::size_t k = ks[run / starts];
+      searches.emplace_back(*tallies.emplace_back(tally_for_run()), start_of(k, run % starts), k, sample_.copies);
+    }
+    Search::finish(searches);
+    for (std::size_t run = team; run < runs; run += teams) {
+      found[run / starts][run % starts] = std::move(searches[run / teams]).result();
+    }
+    progress.advance(searches.size());
+  });
+  std::vector<Partition> best(ks.size());
+  std::ranges::transform(found, best.begin(), [](const std::vector<Partition>& of_k) {
+    return std::ranges::max(of_k, [](const Partition& a, const Partition& b) { return is_better(b, a); });
+  });
   return best;
 }
 

@@ -95,10 +95,12 @@ std::vector<Label> Divider::spread_start(std::size_t k, Random& random) {
 
 void Divider::cluster(std::size_t k, std::size_t restarts, Random& random) {
   tally_.use(cells_.data(), pilot_);
-  Partition best = converge(tally_, spread_start(k, random), k);
-  for (std::size_t run = 1; run < restarts; ++run) {
-    Partition other = converge(tally_, spread_start(k, random), k);
-    if (is_better(other, best)) best = std::move(other);
+  Partition best;
+  for (std::size_t run = 0; run < restarts; ++run) {
+    Search search(tally_, spread_start(k, random), k);
+    Search::finish({&search, 1});
+    Partition found = std::move(search).result();
+    if (run == 0 || is_better(found, best)) best = std::move(found);
   }
   labels_ = std::move(best.labels);
   measure_all(k);
@@ -134,7 +136,7 @@ void Divider::measure_all(std::size_t k) {
   means_.resize(size() * k);
   const auto measure = [&](const float* cells, std::size_t first, std::size_t count) {
     tally_.use(cells, count);
-    tally_.fill(std::span(labels_).first(pilot_), k, {});
+    tally_.fill(std::span(labels_).first(pilot_), k);
     for (std::size_t i = first; i < first + count; ++i) {
       const std::span means(&means_[i * k], k);
       tally_.read(i - first, kNoLabel, means);

@@ -50,33 +50,58 @@ Label nearest_cluster(std::span<const double> dissimilarities, Label current) {
   return nearest;
 }
 
-Partition converge(Tally& tally, std::vector<Label> start, std::size_t k, std::span<const std::uint32_t> copies) {
-  const auto copies_of = [&](std::size_t item) { return copies.empty() ? 1.0 : copies[item]; };
-  Partition partition{std::move(start)};
-  std::vector<Label>& labels = partition.labels;
-  std::vector<std::size_t> members(k);
-  for (const Label label : labels) ++members[label];
-  tally.fill(labels, k, copies);
-
-  // The objective of a pass that moves nothing is that of the result.
-  std::vector<double> dissimilarities(k);
-  for (int pass = 0, moves = 1; moves > 0; ++pass) {
-    partition.objective = {};
-    moves = 0;
-    for (std::size_t item = 0; item < labels.size(); ++item) {
-      const Label own = labels[item];
-      tally.read(item, own, dissimilarities);
-      partition.objective.add(dissimilarities, own, copies_of(item));
-      const Label nearest = nearest_cluster(dissimilarities, own);
-      if (nearest == own || members[own] == 1 || pass == kMaxPasses) continue;
-      tally.move(item, copies_of(item), own, nearest);
-      --members[own];
-      ++members[nearest];
-      labels[item] = nearest;
-      ++moves;
-    }
+void Tally::fill(std::span<const Label> labels, std::size_t k, Copies copies) {
+  reset(k);
+  for (std::size_t item = 0; item < labels.size(); ++item) {
+    if (labels[item] != kNoLabel) add(item, copies[item], labels[item]);
   }
-  return partition;
+}
+
+Search::Search(Tally& tally, std::vector<Label> start, std::size_t k, Copies copies)
+    : tally_(&tally), copies_(copies), partition_{std::move(start)}, members_(k), dissimilarities_(k) {
+  tally.reset(k);
+}
+
+void Search::place(std::size_t item) {
+  tally_->add(item, copies_[item], partition_.labels[item]);
+  ++members_[partition_.labels[item]];
+}
+
+void Search::visit(std::size_t item, bool may_move) {
+  Label& own = partition_.labels[item];
+  tally_->read(item, own, dissimilarities_);
+  partition_.objective.add(dissimilarities_, own, copies_[item]);
+  const Label nearest = nearest_cluster(dissimilarities_, own);
+  if (nearest == own || members_[own] == 1 || !may_move) return;
+  tally_->add(item, -copies_[item], own);
+  --members_[own];
+  own = nearest;
+  place(item);
+  moved_ = true;
+}
+
+void Search::finish(std::span<Search> searches) {
+  constexpr std::size_t kBlock = 16;
+  const std::size_t items = searches.front().partition_.labels.size();
+  std::vector<Search*> running(searches.size());
+  std::ranges::transform(searches, running.begin(), [](Search& search) { return &search; });
+  const auto pass_over = [&](const auto& step) {
+    for (std::size_t first = 0; first < items; first += kBlock) {
+      for (Search* search : running) {
+        for (std::size_t item = first; item < std::min(items, first + kBlock); ++item) step(*search, item);
+      }
+    }
+  };
+  pass_over([](Search& search, std::size_t item) { search.place(item); });
+  // The objective of a pass that moves nothing is that of the result.
+  for (int pass = 0; !running.empty(); ++pass) {
+    for (Search* search : running) {
+      search->moved_ = false;
+      search->partition_.objective = {};
+    }
+    pass_over([&](Search& search, std::size_t item) { search.visit(item, pass < kMaxPasses); });
+    std::erase_if(running, [](const Search* search) { return !search->moved_; });
+  }
 }
 
 bool is_better(const Partition& a, const Partition& b) {

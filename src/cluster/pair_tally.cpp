@@ -1,40 +1,34 @@
 #include "treesel/cluster/pair_tally.hpp"
 
-#include <utility>
-
 #include "cluster/row_kernel.hpp"
 
 namespace treesel {
 
-void PairTally::fill(std::span<const Label> labels, std::size_t k, std::span<const std::uint32_t> copies) {
+void PairTally::reset(std::size_t k) {
   sums_.assign(k * items_, 0);
-  sizes_.assign(k, 0);
-  waiting_.assign(k, {});
-  for (std::size_t item = 0; item < labels.size(); ++item) {
-    const Label label = labels[item];
-    if (label == kNoLabel) continue;
-    const double weight = copies.empty() ? 1 : copies[item];
-    sizes_[label] += weight;
-    RowBatch& batch = waiting_[label];
-    batch.rows[batch.size] = cells_ + item * items_;
-    batch.copies[batch.size] = weight;
-    if (++batch.size == RowBatch::kRows) add_rows(std::exchange(batch, {}), {&sums_[label * items_], items_});
-  }
-  for (Label label = 0; label < k; ++label) {
-    if (waiting_[label].size > 0) add_rows(waiting_[label], {&sums_[label * items_], items_});
-  }
+  clusters_.assign(k, {});
+  for (Cluster& cluster : clusters_) cluster.waiting.rows.fill(cells_);
 }
 
-void PairTally::move(std::size_t item, double copies, Label from, Label to) {
-  transfer_row({cells_ + item * items_, items_}, copies, &sums_[from * items_], &sums_[to * items_]);
-  sizes_[from] -= copies;
-  sizes_[to] += copies;
+void PairTally::add(std::size_t item, double copies, Label cluster) {
+  auto& [size, count, waiting] = clusters_[cluster];
+  size += copies;
+  waiting.rows[count] = cells_ + item * items_;
+  waiting.copies[count] = copies;
+  if (++count < RowBatch::kRows) return;
+  add_rows(waiting, {&sums_[cluster * items_], items_});
+  waiting.copies = {};
+  count = 0;
 }
 
 void PairTally::read(std::size_t item, Label own, std::span<double> dissimilarities) const {
-  for (Label cluster = 0; cluster < sizes_.size(); ++cluster) {
-    const double size = sizes_[cluster] - (cluster == own ? 1 : 0);
-    dissimilarities[cluster] = size > 0 ? sums_[cluster * items_ + item] / size : 0;
+  for (Label label = 0; label < clusters_.size(); ++label) {
+    const Cluster& cluster = clusters_[label];
+    double sum = sums_[label * items_ + item];
+    for (std::size_t r = 0; r + 1 < RowBatch::kRows; ++r)
+      sum += cluster.waiting.copies[r] * cluster.waiting.rows[r][item];
+    const double size = cluster.size - (label == own ? 1 : 0);
+    dissimilarities[label] = size > 0 ? sum / size : 0;
   }
 }
 

@@ -17,24 +17,19 @@ ProfileTally::ProfileTally(const Alignment& alignment, std::span<const DistinctC
   std::ranges::copy_if(columns, std::back_inserter(varying_), &DistinctColumn::varies);
 }
 
-void ProfileTally::fill(std::span<const Label> labels, std::size_t k, std::span<const std::uint32_t> copies) {
+void ProfileTally::reset(std::size_t k) {
   stride_ = (k + kGroup - 1) / kGroup * kGroup;
   counts_.resize(at(varying_.size(), 0));
   std::ranges::fill(counts_, 0);
-  for (std::size_t item = 0; item < labels.size(); ++item) {
-    if (labels[item] != kNoLabel) move(item, copies.empty() ? 1 : copies[item], kNoLabel, labels[item]);
-  }
 }
 
-void ProfileTally::move(std::size_t item, double copies, Label from, Label to) {
+void ProfileTally::add(std::size_t item, double copies, Label cluster) {
   const auto row = alignment_.row(taxa_[item]);
   for (std::size_t column = 0; column < varying_.size(); ++column) {
     const std::size_t state = row[varying_[column].site];
     if (state >= states_) continue;
-    for (float* counts : {&counts_[at(column, state)], &counts_[at(column, states_)]}) {
-      if (from != kNoLabel) counts[from] -= static_cast<float>(copies);
-      counts[to] += static_cast<float>(copies);
-    }
+    counts_[at(column, state) + cluster] += static_cast<float>(copies);
+    counts_[at(column, states_) + cluster] += static_cast<float>(copies);
   }
 }
 

@@ -14,19 +14,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 // Where a loop is plain, the compiler vectorises it for each target.
 
 void add(const RowBatch& batch, std::span<double> sums) {
-  // An empty place repeats the first row with no copies.
-  const auto row = [&](std::size_t r) { return batch.rows[r < batch.size ? r : 0]; };
-  const std::array rows = {row(0), row(1), row(2), row(3)};
-  const auto copies = batch.copies;
+  const auto [rows, copies] = batch;
   for (std::size_t i = 0; i < sums.size(); ++i) {
     sums[i] += (copies[0] * rows[0][i] + copies[1] * rows[1][i]) + (copies[2] * rows[2][i] + copies[3] * rows[3][i]);
-  }
-}
-
-void transfer(std::span<const float> row, double copies, double* HWY_RESTRICT from, double* HWY_RESTRICT to) {
-  for (std::size_t i = 0; i < row.size(); ++i) {
-    from[i] -= copies * row[i];
-    to[i] += copies * row[i];
   }
 }
 
@@ -58,15 +48,10 @@ HWY_AFTER_NAMESPACE();
 namespace treesel {
 
 HWY_EXPORT(add);
-HWY_EXPORT(transfer);
 HWY_EXPORT(subtract);
 HWY_EXPORT(widen);
 
 void add_rows(const RowBatch& batch, std::span<double> sums) { HWY_DYNAMIC_DISPATCH(add)(batch, sums); }
-
-void transfer_row(std::span<const float> row, double copies, double* from, double* to) {
-  HWY_DYNAMIC_DISPATCH(transfer)(row, copies, from, to);
-}
 
 void remove_rates(std::span<float> row, float own_rate, const float* rates) {
   HWY_DYNAMIC_DISPATCH(subtract)(row, own_rate, rates);

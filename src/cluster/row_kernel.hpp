@@ -9,9 +9,6 @@ namespace treesel {
 
 void add_rows(const RowBatch& batch, std::span<double> sums);
 
-/// Adds `copies` times the row to the sums `to`, and takes it from the sums `from`.
-void transfer_row(std::span<const float> row, double copies, double* from, double* to);
-
 /// The least and the greatest of some values.
 struct Extent {
   float low;

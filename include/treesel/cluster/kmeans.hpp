@@ -28,8 +28,19 @@ struct Partition {
   Objective objective = {};
 };
 
-/// Running totals over the members of k clusters, from which the dissimilarity of an item to each is read. An item
-/// stands for one or more identical sequences.
+/// How many identical sequences each item stands for: one each, unless the numbers are given.
+class Copies {
+ public:
+  Copies() = default;
+  Copies(const std::vector<std::uint32_t>& numbers) : numbers_(numbers.data()) {}
+
+  double operator[](std::size_t item) const { return numbers_ == nullptr ? 1 : numbers_[item]; }
+
+ private:
+  const std::uint32_t* numbers_ = nullptr;
+};
+
+/// Running totals over the members of k clusters, from which the dissimilarity of an item to each is read.
 class Tally {
  public:
   Tally() = default;
@@ -37,12 +48,14 @@ class Tally {
   Tally& operator=(const Tally&) = delete;
   virtual ~Tally() = default;
 
-  /// Starts again with item i in cluster `labels[i]`, or in none. It stands for `copies[i]` sequences, or for one if
-  /// `copies` is empty.
-  virtual void fill(std::span<const Label> labels, std::size_t k, std::span<const std::uint32_t> copies) = 0;
+  /// Empties the totals and makes room for k clusters.
+  virtual void reset(std::size_t k) = 0;
 
-  /// Moves `copies` sequences like `item` from one cluster to another.
-  virtual void move(std::size_t item, double copies, Label from, Label to) = 0;
+  /// Adds `copies` sequences like `item` to a cluster; a negative number takes them out.
+  virtual void add(std::size_t item, double copies, Label cluster) = 0;
+
+  /// Starts again with item i in cluster `labels[i]`, or in none.
+  void fill(std::span<const Label> labels, std::size_t k, Copies copies = {});
 
   /// The dissimilarity of `item` to each cluster. One copy of it is left out of cluster `own`, if it has one.
   virtual void read(std::size_t item, Label own, std::span<double> dissimilarities) const = 0;
@@ -57,9 +70,29 @@ void number_by_size(std::span<Label> labels, std::size_t k, std::span<const std:
 /// The cluster with the least dissimilarity. On a tie, `current` stays.
 Label nearest_cluster(std::span<const double> dissimilarities, Label current);
 
-/// From `start`, moves each item in turn to its nearest cluster until a pass moves none. No cluster becomes empty.
-/// Item i stands for `copies[i]` sequences, or for one if `copies` is empty.
-Partition converge(Tally& tally, std::vector<Label> start, std::size_t k, std::span<const std::uint32_t> copies = {});
+/// One run of the search. From `start`, each item in turn moves to its nearest cluster, until a pass moves none.
+/// No cluster becomes empty.
+class Search {
+ public:
+  Search(Tally& tally, std::vector<Label> start, std::size_t k, Copies copies = {});
+
+  /// Takes the searches, which are on the same items, to their ends. They go through the items side by side, so that
+  /// a row of distances is fetched from memory once for all of them.
+  static void finish(std::span<Search> searches);
+
+  Partition result() && { return std::move(partition_); }
+
+ private:
+  void place(std::size_t item);
+  void visit(std::size_t item, bool may_move);
+
+  Tally* tally_;
+  Copies copies_;
+  Partition partition_;
+  std::vector<std::size_t> members_;
+  std::vector<double> dissimilarities_;
+  bool moved_ = true;  ///< In the last pass.
+};
 
 /// Whether `a` has the larger M by more than rounding noise. M only chooses among converged runs: its true maximum
 /// isolates outliers.

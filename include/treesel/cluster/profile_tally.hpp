@@ -12,8 +12,8 @@ class ProfileTally final : public Tally {
   /// Item i is row `taxa[i]`. The alignment and `taxa` must outlive this.
   ProfileTally(const Alignment& alignment, std::span<const DistinctColumn> columns, std::span<const TaxonId> taxa);
 
-  void fill(std::span<const Label> labels, std::size_t k, std::span<const std::uint32_t> copies) override;
-  void move(std::size_t item, double copies, Label from, Label to) override;
+  void reset(std::size_t k) override;
+  void add(std::size_t item, double copies, Label cluster) override;
   void read(std::size_t item, Label own, std::span<double> dissimilarities) const override;
 
  private:
