@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "cli/clustering.hpp"
 #include "cli/commands.hpp"
 #include "cli/inputs.hpp"
 #include "cli/job.hpp"
@@ -61,7 +62,7 @@ void add_build(CLI::App& parent) {
                   "Any of nj (neighbor-joining), upgma, me (balanced minimum evolution) and mp (maximum parsimony)")
       ->type_name("LIST")
       ->capture_default_str();
-  Choices<Correction>{{"p", "jc", "k2p"}}.add_option(
+  kCorrections.add_option(
       command, "--distance", options.distance,
       "Share of mismatches, or Jukes-Cantor's or Kimura's correction (for protein, both are Poisson's)");
   add_common_options(command, options.common);

@@ -31,12 +31,6 @@ double shortest_neighbor(const Tree& tree, const std::function<double(const Tree
   return least;
 }
 
-double sum_of_branches(const Tree& tree) {
-  double sum = 0;
-  for (NodeId node = 0; node < tree.root(); ++node) sum += tree.length(node).value_or(0);
-  return sum;
-}
-
 TEST_CASE("no SPR shortens the minimum-evolution tree, whose branches sum to its length") {
   Random random(1);
   for (std::size_t taxa = 3; taxa < 20; ++taxa) {
@@ -44,7 +38,7 @@ TEST_CASE("no SPR shortens the minimum-evolution tree, whose branches sum to its
     const auto length = [&](const Tree& tree) { return balanced_length(tree, distances); };
     const Tree found = minimum_evolution_tree(test::random_tree(random, taxa), distances, 1);
     CHECK(shortest_neighbor(found, length) == Approx(length(found)));
-    CHECK(sum_of_branches(found) == Approx(length(found)));
+    CHECK(test::total_length(found) == Approx(length(found)));
   }
 }
 
@@ -64,7 +58,7 @@ TEST_CASE("balanced branches sum to the balanced length on a deep tree") {
   }
   const Tree tree = std::move(ladder).finish();
   const DistanceMatrix distances = test::path_lengths(test::random_tree(random, 120));
-  CHECK(sum_of_branches(with_balanced_branches(tree, distances)) == Approx(balanced_length(tree, distances)));
+  CHECK(test::total_length(with_balanced_branches(tree, distances)) == Approx(balanced_length(tree, distances)));
 }
 
 TEST_CASE("no SPR shortens the parsimony tree") {

@@ -12,9 +12,7 @@ TEST_CASE("on a tree's own path lengths, the balanced length is the sum of its b
   Random random(1);
   for (std::size_t taxa = 1; taxa < 40; ++taxa) {
     const Tree tree = test::random_tree(random, taxa, 2 + taxa % 5);
-    double total = 0;
-    for (NodeId node = 0; node < tree.root(); ++node) total += tree.length(node).value_or(0);
-    CHECK(balanced_length(tree, test::path_lengths(tree)) == Approx(total));
+    CHECK(balanced_length(tree, test::path_lengths(tree)) == Approx(test::total_length(tree)));
   }
 }
 

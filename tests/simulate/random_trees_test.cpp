@@ -23,12 +23,6 @@ std::size_t cherries(const Tree& tree) {
   return count;
 }
 
-double total_length(const Tree& tree) {
-  double sum = 0;
-  for (NodeId node = 0; node < tree.root(); ++node) sum += tree.length(node).value_or(0);
-  return sum;
-}
-
 TEST_CASE("random trees have a clock and their own shapes") {
   Random random(1);
   for (Tree tree : {yule_tree(2, random), yule_tree(50, random), ladder_tree(50, random)}) {
@@ -43,9 +37,9 @@ TEST_CASE("random trees have a clock and their own shapes") {
 TEST_CASE("uneven rates keep the mean length") {
   Random random(2);
   Tree tree = yule_tree(20'000, random);
-  const double before = total_length(tree);
+  const double before = test::total_length(tree);
   spread_rates(tree, 0.7, random);
-  CHECK(total_length(tree) == Approx(before).epsilon(0.03));
+  CHECK(test::total_length(tree) == Approx(before).epsilon(0.03));
   CHECK(std::ranges::max(leaf_depths(tree)) > 2 * std::ranges::min(leaf_depths(tree)));
 }
 
@@ -55,7 +49,7 @@ TEST_CASE("each interchange replaces one split") {
   for (std::size_t moves = 0; moves < 25; ++moves) {
     const Tree moved = interchanged(tree, moves, random);
     CHECK(robinson_foulds(tree, moved) == 2 * std::min<std::size_t>(moves, 17));
-    CHECK(total_length(moved) == Approx(total_length(tree)));
+    CHECK(test::total_length(moved) == Approx(test::total_length(tree)));
   }
 }
 

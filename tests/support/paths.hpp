@@ -8,6 +8,12 @@
 
 namespace treesel::test {
 
+inline double total_length(const Tree& tree) {
+  double sum = 0;
+  for (NodeId node = 0; node < tree.root(); ++node) sum += tree.length(node).value_or(0);
+  return sum;
+}
+
 /// The lengths of the paths between the leaves of `tree`.
 inline DistanceMatrix path_lengths(const Tree& tree) {
   DistanceMatrix distances(tree.leaf_count());
