@@ -1,12 +1,15 @@
 """What the benchmarks share: making inputs, timing whole processes, and printing ratios."""
 
+import csv
+import math
 import os
 import subprocess
 import tempfile
 import time
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Sequence, Union
+from typing import Hashable, Iterable, Sequence, Union
 
 ROOT = Path(__file__).resolve().parents[1]
 TREESEL = str(Path(os.environ.get("TREESEL", ROOT / "build" / "treesel")).resolve())
@@ -55,3 +58,26 @@ def report(what: str, value: float, unit: str = "", at_least: float = 0, at_most
 
 def compare(what: str, ours: float, peer: str, theirs: float, goal: float = 2) -> None:
     report(f"{what}: {ours:.3f} s, {peer} {theirs:.2f} s", theirs / ours, "x", at_least=goal)
+
+
+def simulate(stem: Path, taxa: int, sites: int, *options: Union[str, int, float], trees: int = 0) -> tuple[Path, Path]:
+    """An alignment from a random tree, and a file of `trees` candidates near that tree. By default the tree is Yule,
+    0.2 substitutions per site deep, and the sites have gamma-distributed rates."""
+    alignment, candidates = stem.with_suffix(".fasta"), stem.with_suffix(".nwk")
+    wanted: Command = ["--write-candidates", candidates, "--candidates", trees] if trees else []
+    treesel("simulate", "sequences", "--taxa", taxa, "--sites", sites, *options, *wanted, "-o", alignment, repeats=1)
+    return alignment, candidates
+
+
+def tsv_rows(text: str) -> list[dict[str, str]]:
+    return list(csv.DictReader(text.splitlines(), delimiter="\t"))
+
+
+def adjusted_rand(first: Sequence[str], second: Sequence[str]) -> float:
+    """The agreement of two partitions: 1 if they are the same, near 0 by chance (Hubert & Arabie 1985)."""
+
+    def pairs(labels: Iterable[Hashable]) -> int:
+        return sum(math.comb(count, 2) for count in Counter(labels).values())
+
+    expected = pairs(first) * pairs(second) / math.comb(len(first), 2)
+    return (pairs(zip(first, second)) - expected) / ((pairs(first) + pairs(second)) / 2 - expected)

@@ -1,0 +1,96 @@
+"""`cluster`, `score` and `dist` on very many sequences, sites and trees, and how well sampling agrees with --exact."""
+
+import itertools
+import tempfile
+from pathlib import Path
+from statistics import mean
+
+from harness import ROOT, TREESEL, Command, Timing, adjusted_rand, measure, report, simulate, treesel, tsv_rows
+
+SEEDS = (1, 2, 3)
+
+
+def on_threads(what: str, command: Command) -> Timing:
+    """Reports the gain from a second thread, and returns the timing on one."""
+    one, two = (treesel(*command, threads=threads, repeats=2) for threads in (1, 2))
+    assert one.stdout == two.stdout, what
+    report(f"{what}: {one.seconds:.2f} s, {one.megabytes:.0f} MB; two threads", one.seconds / two.seconds, "x", 1.7)
+    return one
+
+
+def growth(what: str, small: Command, large: Command, at_most: float, megabytes: float) -> None:
+    timing = on_threads(what, large)
+    report(f"{what}: time against a tenth of the input", timing.seconds / treesel(*small).seconds, "x", at_most=at_most)
+    report(f"{what}: memory", timing.megabytes, "MB", at_most=megabytes)
+
+
+def many_sequences(folder: Path) -> None:
+    for note, options in {"": [], " ladder": ["--shape", "ladder"], " near-identical": ["--depth", "0.002"]}.items():
+        small = simulate(folder / "small", 10_000, 1500, *options, "--moves", 500, trees=10)
+        large = simulate(folder / "large", 100_000, 1500, *options, "--moves", 500, trees=10)
+        growth(f"cluster, 100000 x 1500{note}", ["cluster", small[0]], ["cluster", large[0]], 15, 2000)
+        growth(f"score, 100000 x 1500{note}", ["score", *small], ["score", *large], 15, 2000)
+
+
+def many_trees(folder: Path) -> None:
+    small = simulate(folder / "small", 100, 1000, "--moves", 12, trees=10_000)
+    large = simulate(folder / "large", 100, 1000, "--moves", 12, trees=100_000)
+    growth("score, 100000 trees of 100 taxa", ["score", *small], ["score", *large], 11, 200)
+
+
+def long_and_wide(folder: Path) -> None:
+    fasta, trees = simulate(folder / "large", 200, 4_000_000, trees=10)
+    on_threads("cluster, 200 x 4000000", ["cluster", fasta])
+    on_threads("score, 200 x 4000000", ["score", fasta, trees])
+    on_threads("dist, 200 x 4000000", ["dist", fasta])
+    fasta, _ = simulate(folder / "large", 4000, 10_000)
+    on_threads("cluster, 4000 x 10000", ["cluster", fasta])
+    on_threads("score, 1000 x 10000 x 1000 trees", ["score", *simulate(folder / "large", 1000, 10_000, trees=1000)])
+    fasta, _ = simulate(folder / "large", 20_000, 1500)
+    on_threads("dist, 20000 x 1500", ["dist", fasta, "-o", "/dev/null"])
+
+
+def partition_agreement(first: Timing, second: Timing) -> float:
+    a, b = tsv_rows(first.stdout), tsv_rows(second.stdout)
+    return mean(adjusted_rand([row[k] for row in a], [row[k] for row in b]) for k in list(a[0])[1:])
+
+
+def ranking_agreement(first: Timing, second: Timing) -> float:
+    """The share of pairs of trees that are put in the same order."""
+    a, b = ({row["index"]: int(row["rank"]) for row in tsv_rows(timing.stdout)} for timing in (first, second))
+    return mean((a[i] < a[j]) == (b[i] < b[j]) for i, j in itertools.combinations(a, 2))
+
+
+def sampled_against_exact(folder: Path) -> None:
+    for command, agreement in (("cluster", partition_agreement), ("score", ranking_agreement)):
+        across, within, speedups = [], [], []
+        for data in SEEDS:
+            options = ["--seed", str(data), "--rate-spread", "0.3", "--moves", "500"]
+            inputs = simulate(folder / "small", 10_000, 1500, *options, trees=10)[: 1 if command == "cluster" else 2]
+            sampled, exact = (
+                [treesel(command, *inputs, *flag, "--seed", seed, threads=2, repeats=1) for seed in SEEDS]
+                for flag in ([], ["--exact"])
+            )
+            across += [agreement(sampled[i], exact[j]) for i, j in itertools.permutations(range(len(SEEDS)), 2)]
+            within += [agreement(*pair) for pair in itertools.combinations(exact, 2)]
+            speedups.append(min(run.seconds for run in exact) / min(run.seconds for run in sampled))
+        report(f"{command}, 10000 x 1500: sampled against exact, speed", mean(speedups), "x", at_least=1)
+        report(f"{command}, 10000 x 1500: agreement of sampled with exact", mean(across))
+        report(f"{command}, 10000 x 1500: agreement of two exact seeds", mean(within))
+
+
+def start_up() -> None:
+    score = [TREESEL, "score", ROOT / "data" / "primates.fasta", ROOT / "data" / "primates.nwk"]
+    extra = measure(score, repeats=100).seconds - measure([TREESEL, "--version"], repeats=100).seconds
+    report("score on the primates, beyond --version", 1000 * extra, "ms", at_most=3)
+
+
+def main() -> None:
+    start_up()
+    with tempfile.TemporaryDirectory() as folder:
+        for part in (many_sequences, many_trees, long_and_wide, sampled_against_exact):
+            part(Path(folder))
+
+
+if __name__ == "__main__":
+    main()
