@@ -98,15 +98,15 @@ std::vector<Tree> build_trees(Alignment alignment, std::span<const Method> metho
     if (wanted(Method::me)) tree_of(Method::me) = minimum_evolution_tree(start, distances, seed);
   };
   const auto mp = [&] {
-    if (!wanted(Method::mp)) return;
-    const Tree shortest = parsimony_tree(start, Parsimony(alignment).informative_sets(), seed);
-    tree_of(Method::mp) = with_balanced_branches(shortest, distances);
+    if (wanted(Method::mp)) tree_of(Method::mp) = parsimony_tree(start, Parsimony(alignment).informative_sets(), seed);
   };
 
   const std::size_t steps = alignment.rows() * alignment.rows();
   side_by_side(nj, average_linkage, steps);
   if (alignment.rows() > 3) {
     side_by_side(mp, me, steps);
+    // This needs a table as large as that of the minimum-evolution search, so it waits for that one to be freed.
+    if (wanted(Method::mp)) tree_of(Method::mp) = with_balanced_branches(tree_of(Method::mp), distances);
   } else {
     tree_of(Method::me) = tree_of(Method::mp) = start;  // There is only one unrooted tree.
   }
