@@ -52,13 +52,13 @@ Json settings_json(const MlmOptions& options, const ModelSettings& model) {
           {"max_iterations", model.max_iterations}};
 }
 
-std::string basis_of(const MlmOptions& options, const TraitGroups& groups) {
+std::string basis_of(const MlmOptions& options) {
   const std::string given = printable(options.columns.groups);
   if (options.groups_are_fixed) return fmt::format("as given by '{}'", given);
   const std::string model = fmt::format("model {}, {} covariances", kModels.word(options.model.kind),
                                         kCovariances.word(options.model.covariance));
   if (!given.empty()) return fmt::format("fitted from '{}' ({})", given, model);
-  if (groups.profile.size() == 1) return fmt::format("as asked ({})", model);
+  if (options.search.group_counts.size() == 1) return fmt::format("as asked ({})", model);
   return fmt::format("chosen by --criterion {} ({})", kCriteria.word(options.search.criterion), model);
 }
 
@@ -106,7 +106,7 @@ void run_mlm(const MlmOptions& options) {
     write_result(*memberships_output, Format::tsv, {.command = result.command, .table = membership_table(findings)});
   }
   if (job.format() == Format::table) {
-    job.output().write(mlm_summary(findings, basis_of(options, groups)));
+    job.output().write(mlm_summary(findings, basis_of(options)));
     return job.commit();
   }
   if (job.format() == Format::json) {

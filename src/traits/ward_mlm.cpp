@@ -235,7 +235,9 @@ TraitGroups ward_mlm(const TraitTable& table, const ModelSettings& settings, con
 
   TraitGroups result = choose_fit(rows, fits, counts, search.criterion);
   if (counts.size() > 1 && result.chosen.groups == counts.back()) {
-    log::warn("the best number of groups is the largest tried, {}; a wider --g may find more", counts.back());
+    const bool has_room = (counts.back() + 1) * kRowsPerDefaultGroup + model.traits() <= table.rows();
+    log::warn("the best number of groups is the largest tried, {}; {}", counts.back(),
+              has_room ? "a wider --g may find more" : "the table is too small to choose it reliably");
   }
   assign_rows(result);
   result.searched_rows = sample.size();
