@@ -1,24 +1,12 @@
 """How well `treesel mlm` recovers the groups of Franco and Crossa's eight scenarios. Prints a Markdown table."""
 
 import subprocess
-from collections import Counter
-from math import comb
 from statistics import mean
-from typing import Hashable, Iterable, Sequence
+from typing import Sequence
 
-from harness import TREESEL
+from harness import TREESEL, adjusted_rand
 
 METHODS: dict[str, list[str]] = {"Default": [], "`--paper`": ["--paper"], "`--model gm`": ["--model", "gm"]}
-
-
-def adjusted_rand(first: Sequence[str], second: Sequence[str]) -> float:
-    """Hubert and Arabie's (1985) agreement of two partitions: 1 if they are the same, near 0 by chance."""
-
-    def pairs(labels: Iterable[Hashable]) -> int:
-        return sum(comb(count, 2) for count in Counter(labels).values())
-
-    expected = pairs(first) * pairs(second) / comb(len(first), 2)
-    return (pairs(zip(first, second)) - expected) / ((pairs(first) + pairs(second)) / 2 - expected)
 
 
 def run(*args: str, table: str = "") -> str:

@@ -6,6 +6,7 @@
 #include "treesel/core/error.hpp"
 #include "treesel/core/log.hpp"
 #include "treesel/core/text.hpp"
+#include "treesel/report/page.hpp"
 #include "treesel/traits/ward.hpp"
 
 namespace treesel::cli {
@@ -23,6 +24,7 @@ const Choices<ModelKind> kModels{{"mlm", "lm", "gm"}};
 const Choices<Covariance> kCovariances{{"equal", "separate"}};
 const Choices<Cells> kCells{{"joint", "product"}};
 const Choices<GroupCriterion> kCriteria{{"bic", "icl", "jump"}};
+const Choices<GroupCriterion> kCriterionNames{{"BIC", "ICL", "the largest jump in likelihood"}};
 
 struct MlmOptions {
   CommonOptions common;
@@ -33,11 +35,13 @@ struct MlmOptions {
   SearchSettings search;
   std::string memberships_path;
   std::string distances_path;
+  std::string report;
 };
 
 Json settings_json(const MlmOptions& options, const ModelSettings& model) {
   const auto column = [&](bool used) { return used ? Json(options.columns.groups) : Json(); };
-  return {{"model", kModels.word(model.kind)},
+  return {{"table", options.table},
+          {"model", kModels.word(model.kind)},
           {"covariance", kCovariances.word(model.covariance)},
           {"cells", kCells.word(model.cells.value_or(Cells::joint))},
           {"criterion", kCriteria.word(options.search.criterion)},
@@ -59,7 +63,7 @@ std::string basis_of(const MlmOptions& options) {
                                         kCovariances.word(options.model.covariance));
   if (!given.empty()) return fmt::format("fitted from '{}' ({})", given, model);
   if (options.search.group_counts.size() == 1) return fmt::format("as asked ({})", model);
-  return fmt::format("chosen by --criterion {} ({})", kCriteria.word(options.search.criterion), model);
+  return fmt::format("chosen by {} ({})", kCriterionNames.word(options.search.criterion), model);
 }
 
 void write_distances(Output& output, const TraitTable& table) {
@@ -88,31 +92,44 @@ TraitGroups find_groups(const MlmOptions& options, const TraitData& data) {
   return groups;
 }
 
+void write_report(Output& page, Result result, const MlmFindings& findings, std::string_view basis) {
+  result.summary = fmt::format("{}, {}.", counted(findings.groups.names.size(), "group"), basis);
+  // A long table is thinned evenly, since its first rows may all be of one group.
+  result.table = membership_table(findings);
+  const std::size_t step = (result.table.rows + kRowsOnPage - 1) / kRowsOnPage;
+  result.table.rows /= step;
+  for (Column& column : result.table.columns)
+    column.cell = [step, cell = column.cell](std::size_t row) { return cell(row * step); };
+  write_page(page, std::move(result));
+}
+
 void run_mlm(const MlmOptions& options) {
   Job job(options.common, {options.table});
   Output* memberships_output = job.open(options.memberships_path);
   Output* distances_output = job.open(options.distances_path);
+  Output* page = job.open(options.report);
   const TraitData data = read_traits(Table(Input(options.table)), options.columns);
   log_reading(data);
   if (distances_output != nullptr) write_distances(*distances_output, data.table);
   const TraitGroups groups = find_groups(options, data);
 
   Result result = job.result("mlm");
-  const bool described = job.format() != Format::tsv || memberships_output != nullptr;
+  const bool described = job.format() != Format::tsv || memberships_output != nullptr || page != nullptr;
   const Description description =
       described ? describe_groups(data.table, groups.labels, groups.names.size()) : Description();
   const MlmFindings findings{data, groups, description};
   if (memberships_output != nullptr) {
     write_result(*memberships_output, Format::tsv, {.command = result.command, .table = membership_table(findings)});
   }
-  if (job.format() == Format::table) {
-    job.output().write(mlm_summary(findings, basis_of(options)));
-    return job.commit();
-  }
-  if (job.format() == Format::json) {
+  if (job.format() == Format::json || page != nullptr) {
     result.settings = settings_json(options, groups.settings);
     result.details.update(mlm_details(findings));
     result.rows_name = "memberships";
+  }
+  if (page != nullptr) write_report(*page, result, findings, basis_of(options));
+  if (job.format() == Format::table) {
+    job.output().write(mlm_summary(findings, basis_of(options)));
+    return job.commit();
   }
   result.table = job.format() == Format::json ? membership_table(findings) : label_table(data.table, groups);
   job.finish(result);
@@ -212,7 +229,7 @@ void add_search_options(CLI::App& command, MlmOptions& options) {
 void add_mlm(CLI::App& parent) {
   auto [command, options] = add_command(
       parent, "mlm", "Group taxa by their continuous and categorical traits (Ward-MLM)", kExamples, run_mlm);
-  command.add_option("table", options.table, "CSV or TSV with a row per taxon, its name first")
+  command.add_option("TABLE", options.table, "CSV or TSV with a row per taxon, its name first")
       ->type_name("FILE")
       ->required();
   add_search_options(command, options);
@@ -222,6 +239,7 @@ void add_mlm(CLI::App& parent) {
       ->type_name("FILE");
   command.add_option("--write-distances", options.distances_path, "Write the matrix of Gower distances to this file")
       ->type_name("FILE");
+  add_report_option(command, options.report);
   add_column_options(command, options.columns);
   add_model_options(command, options.model);
   add_format_option(command, options.common);

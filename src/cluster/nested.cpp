@@ -1,9 +1,11 @@
 #include "treesel/cluster/nested.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
+#include <tuple>
 
 #include "cluster/division.hpp"
+#include "cluster/row_kernel.hpp"
 #include "treesel/tree/edit.hpp"
 
 namespace treesel {
@@ -25,6 +27,26 @@ struct Pace {
 
   Pace after(std::size_t size) const { return size <= from / 2 ? Pace{size, 0} : Pace{from, divisions + 1}; }
 };
+
+/// Gives a pair with no site in common the distance that a third sequence suggests: under a clock, two sequences are
+/// no farther apart than the farther of them is from any other. The mean distance would tear close relatives apart.
+void bridge_undefined(DistanceMatrix& distances) {
+  constexpr std::size_t kMostBridges = 128;
+  const std::size_t bridges = std::min(kMostBridges, distances.size());
+  std::vector<float> measured;
+  for (std::size_t i = 0; i < distances.size(); ++i)
+    std::ranges::copy(distances.row(i).first(bridges), std::back_inserter(measured));
+  bool unbridged = false;
+  for (std::size_t i = 0; i < distances.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      if (!std::isnan(distances(i, j))) continue;
+      const float bridged = least_of_greater({&measured[i * bridges], bridges}, &measured[j * bridges]);
+      distances.row(i)[j] = distances.row(j)[i] = bridged;
+      unbridged |= std::isnan(bridged);
+    }
+  }
+  if (unbridged) fill_undefined(distances);
+}
 
 class Nester {
  public:
@@ -74,7 +96,9 @@ class Nester {
   /// Joins the nearest two subtrees until one is left; a union is as far from the rest as the mean of its two parts.
   NodeId join_nearest(std::vector<NodeId> subtrees, std::vector<double> distances) {
     const std::size_t stride = subtrees.size();
-    const auto at = [&](std::size_t a, std::size_t b) -> double& { return distances[std::max(a, b) * stride + std::min(a, b)]; };
+    const auto at = [&](std::size_t a, std::size_t b) -> double& {
+      return distances[std::max(a, b) * stride + std::min(a, b)];
+    };
     for (std::size_t last = stride - 1; last > 0; --last) {
       std::size_t kept = 0;
       std::size_t merged = 1;
@@ -96,7 +120,7 @@ class Nester {
     std::vector<TaxonId> taxa = set.members;
     taxa.insert(taxa.end(), set.neighbours.begin(), set.neighbours.end());
     DistanceMatrix matrix = on_demand_.comparer->matrix(taxa);
-    if (on_demand_.comparer->may_be_undefined()) fill_undefined(matrix);
+    if (on_demand_.comparer->may_be_undefined()) bridge_undefined(matrix);
     NestedSet rows;
     std::vector<NodeId> subtree_of;
     for (TaxonId row = 0; row < taxa.size(); ++row) {

@@ -1,6 +1,8 @@
 #include "cluster/row_kernel.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <limits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cluster/row_kernel.cpp"
@@ -41,6 +43,15 @@ Extent widen(Extent extent, std::span<const float> row) {
   return {hn::GetLane(hn::MinOfLanes(floats, low)), hn::GetLane(hn::MaxOfLanes(floats, high))};
 }
 
+float minimax(std::span<const float> a, const float* b) {
+  // As bit patterns, floats that are not negative keep their order, and NaN comes after them all.
+  auto least = std::bit_cast<std::uint32_t>(std::numeric_limits<float>::quiet_NaN());
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    least = std::min(least, std::max(std::bit_cast<std::uint32_t>(a[i]), std::bit_cast<std::uint32_t>(b[i])));
+  }
+  return std::bit_cast<float>(least);
+}
+
 }  // namespace treesel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -50,6 +61,7 @@ namespace treesel {
 HWY_EXPORT(add);
 HWY_EXPORT(subtract);
 HWY_EXPORT(widen);
+HWY_EXPORT(minimax);
 
 void add_rows(const RowBatch& batch, std::span<double> sums) { HWY_DYNAMIC_DISPATCH(add)(batch, sums); }
 
@@ -58,6 +70,8 @@ void remove_rates(std::span<float> row, float own_rate, const float* rates) {
 }
 
 Extent widened(Extent extent, std::span<const float> row) { return HWY_DYNAMIC_DISPATCH(widen)(extent, row); }
+
+float least_of_greater(std::span<const float> a, const float* b) { return HWY_DYNAMIC_DISPATCH(minimax)(a, b); }
 
 }  // namespace treesel
 #endif

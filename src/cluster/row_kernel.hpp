@@ -21,4 +21,7 @@ void remove_rates(std::span<float> row, float own_rate, const float* rates);
 /// `extent` widened to cover the row.
 Extent widened(Extent extent, std::span<const float> row);
 
+/// The least of `max(a[i], b[i])` over the places where neither is NaN, or NaN if there is none. No value is negative.
+float least_of_greater(std::span<const float> a, const float* b);
+
 }  // namespace treesel

@@ -94,9 +94,10 @@ std::string score_verdict(const ScoredTrees& scored) {
   const std::string named = some_of(leaders, 4);
   if (ranking.order.size() == 1) return fmt::format("{} is the only tree.", named);
   if (has_noise && ranking.standings[ranking.order.front()] == Standing::close) {
-    return fmt::format("Too close to call: {} are within the noise of the clustering.", named);
+    return fmt::format("Too close to call: {} trees are within the noise of the clustering ({}).", leaders.size(),
+                       named);
   }
-  if (leaders.size() > 1) return fmt::format("{} tie for first.", named);
+  if (leaders.size() > 1) return fmt::format("{} trees tie for first ({}).", leaders.size(), named);
   return fmt::format("{} ranks first{}.", named, has_noise ? ", by more than the noise of the clustering" : "");
 }
 

@@ -15,13 +15,15 @@ namespace {
 /// Blame is worked out for this many of a tree's costliest clusters, which bounds the time on huge trees.
 constexpr std::size_t kMostExamined = 2000;
 
-/// Whether each node is inside the cluster, in a reconstruction with the fewest changes. A tie keeps the parent's state.
+/// Whether each node is inside the cluster, in a reconstruction with the fewest changes. A tie keeps the parent's
+/// state.
 std::vector<bool> reconstruct(const Tree& outline, TaxonId outsider) {
   std::vector<std::array<std::uint32_t, 2>> changes(outline.size());  // Below each node, by its own state.
   for (NodeId v = 0; v < outline.size(); ++v) {
     if (outline.is_leaf(v)) changes[v][outline.taxon(v) == outsider ? 1 : 0] = 2;
     if (v == outline.root()) break;
-    for (const int state : {0, 1}) changes[outline.parent(v)][state] += std::min(changes[v][state], changes[v][1 - state] + 1);
+    for (const int state : {0, 1})
+      changes[outline.parent(v)][state] += std::min(changes[v][state], changes[v][1 - state] + 1);
   }
   std::vector<bool> inside(outline.size());
   const auto& at_root = changes[outline.root()];
@@ -80,15 +82,16 @@ class Inquiry {
   void run(double rounds, std::size_t most, std::span<double> blame, Explanation& explanation) const {
     const std::vector<std::uint32_t> breaks = clusters_.breaks(tree_);
     const auto support = [&](std::size_t c) {
-      return std::min(1.0, static_cast<double>(clusters_.occurrences(c)) / static_cast<double>(clusters_.hierarchies()));
+      return std::min(1.0,
+                      static_cast<double>(clusters_.occurrences(c)) / static_cast<double>(clusters_.hierarchies()));
     };
     std::vector<std::size_t> broken;
     for (std::size_t c = 0; c < breaks.size(); ++c) {
-      if (breaks[c] == 0) continue;
-      broken.push_back(c);
-      explanation.broken += support(c) >= kWellSupported ? 1 : 0;
+      if (breaks[c] > 0 && support(c) >= kWellSupported) broken.push_back(c);
     }
-    std::ranges::stable_sort(broken, std::greater(), [&](std::size_t c) { return breaks[c] * clusters_.occurrences(c); });
+    explanation.broken += broken.size();
+    std::ranges::stable_sort(broken, std::greater(),
+                             [&](std::size_t c) { return breaks[c] * clusters_.occurrences(c); });
     broken.resize(std::min(broken.size(), kMostExamined));
 
     Outliner outliner(tree_);
@@ -98,7 +101,7 @@ class Inquiry {
       std::vector<TaxonId> members = clusters_.members(c);
       const std::vector<Stray> strays = strays_of(outliner(members), static_cast<TaxonId>(members.size()), leaves);
       for (const auto [node, share] : strays) of_subtree[node] += share * static_cast<double>(clusters_.occurrences(c));
-      if (support(c) < kWellSupported || most == 0) continue;
+      if (most == 0) continue;
       --most;
       for (TaxonId& member : members) member = taxon_of_[member];
       explanation.clusters.push_back({std::move(members), taxa_of(strays), breaks[c], support(c)});
@@ -147,7 +150,8 @@ Explanation explain(const NestedRule& rule, const Tree& tree, const Taxa& taxa, 
 
   // Several columns of labels may have one group.
   std::vector<BrokenCluster> listed = std::exchange(explanation.clusters, {});
-  std::ranges::stable_sort(listed, std::greater(), [](const auto& c) { return static_cast<double>(c.breaks) * c.support; });
+  std::ranges::stable_sort(listed, std::greater(),
+                           [](const auto& c) { return static_cast<double>(c.breaks) * c.support; });
   for (BrokenCluster& cluster : listed) {
     std::ranges::sort(cluster.members, {}, name);
     std::ranges::sort(cluster.misplaced, {}, name);

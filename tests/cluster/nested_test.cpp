@@ -29,6 +29,18 @@ TEST_CASE("a ladder is recovered although it is halved") {
   CHECK(robinson_foulds(nest(test::clean_rows(truth), {2, 2, false}), truth) <= 20);
 }
 
+TEST_CASE("relatives that share no site stay together") {
+  Random random(6);
+  const Tree truth = test::random_tree(random, 60);
+  std::vector<std::string> rows = test::clean_rows(truth);
+  // Two copies of the evidence, of which a third of the taxa have only the first and a third only the second.
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::string gaps(rows[i].size(), '-');
+    rows[i] = (i % 3 == 0 ? gaps : rows[i]) + (i % 3 == 1 ? gaps : rows[i]);
+  }
+  CHECK(robinson_foulds(nest(rows, {2, 2, false}), truth) <= 60);
+}
+
 TEST_CASE("a set that the distances do not separate is left whole") {
   const Tree found = nest({"CAAAAA", "ACAAAA", "AACAAA", "AAACAA", "AAAACA", "AAAAAC"}, {3, 2, false});
   CHECK(found.size() == 6 + 2);

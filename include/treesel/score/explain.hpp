@@ -8,15 +8,16 @@
 namespace treesel {
 
 struct BrokenCluster {
-  std::vector<TaxonId> members;    ///< The smaller side.
-  std::vector<TaxonId> misplaced;  ///< The members that the tree puts elsewhere, and the others that it puts among them.
+  std::vector<TaxonId> members;  ///< The smaller side.
+  std::vector<TaxonId>
+      misplaced;  ///< The members that the tree puts elsewhere, and the others that it puts among them.
   std::size_t breaks;
   double support;  ///< The share of the clusterings that have it.
 };
 
 struct Blame {
   TaxonId taxon;
-  double score;  ///< Its part of the tree's total.
+  double score;  ///< Its part of what the well-supported clusters add to the tree's total.
 };
 
 struct Explanation {
@@ -25,7 +26,8 @@ struct Explanation {
   std::vector<Blame> taxa;              ///< The taxa most to blame, worst first.
 };
 
-/// A cluster is well supported if it is given, or if this share of the clusterings have it.
+/// A cluster is well supported if it is given, or if this share of the clusterings have it. The others are broken by
+/// every tree alike, and would put the blame on taxa that the data cannot place.
 inline constexpr double kWellSupported = 0.5;
 
 /// Lists at most `most` clusters and taxa. Ties are settled by the names, so the way the tree is written plays no part.

@@ -92,7 +92,7 @@ function table(header, rows, page = 50) {
 /** A linear map from values to pixels, with round ticks. */
 function scale(low, high, from, to, wholeTicks = false) {
   if (!(high > low)) [low, high] = [low - 0.5, low + 0.5];
-  const rough = (high - low) / Math.max(2, Math.abs(to - from) / 75);
+  const rough = (high - low) / Math.max(2, Math.abs(to - from) / 48);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = Math.max(wholeTicks ? 1 : 0, power * [1, 2, 5, 10].find((factor) => factor * power >= rough));
   const position = (value) => from + ((value - low) / (high - low)) * (to - from);

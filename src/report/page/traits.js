@@ -7,6 +7,7 @@ const MARKS = [
   "m-3-3h6v6h-6z",
   "m0-4.2l4.2 4.2l-4.2 4.2l-4.2-4.2z",
   "m0 4l3.8-7h-7.6z",
+  "m-1.4-4.2h2.8v2.8h2.8v2.8h-2.8v2.8h-2.8v-2.8h-2.8v-2.8h2.8z",
 ];
 
 const marks = (points, group) =>
@@ -29,11 +30,11 @@ function profileFigure({ profile, g, g_by: choices }) {
   const votes = Object.entries(names).filter(([key]) => choices[key] !== null).map(([key, name]) => `${choices[key]} by ${name}`);
   return figure("Likelihood and BIC by number of groups",
     drawing(WIDTH, 285, panelOf(85, "Log-likelihood", [["loglik"]]), panelOf(540, "Criterion (lower is better)", [["bic", "BIC"], ["icl", "ICL"]])),
-    `The dashed line marks the number chosen. Number of groups: ${votes.join(", ")}.`);
+    `Dashed: the number chosen. It is ${votes.join(", ")}.`);
 }
 
 /** With one canonical variable, the groups are set apart on the vertical axis. */
-function canonicalFigure({ canonical, groups, taxa: rows, rows: count }) {
+function canonicalFigure({ canonical, groups, memberships: rows, rows: count }) {
   const placed = rows.filter((row) => typeof row.can1 === "number");
   if (placed.length === 0) return null;
   const numbers = new Map(groups.map(({ group }, i) => [group, i]));
@@ -51,16 +52,18 @@ function canonicalFigure({ canonical, groups, taxa: rows, rows: count }) {
     return own.length > 0 && label(mean(0), mean(1), shortened(groups[i].group, 12), { ...MIDDLE, ...BOLD, ...halo });
   });
   return figure("The groups on the canonical variables", drawing(WIDTH, Math.max(495, 20 * groups.length + 20), axes, clouds, centres),
-    `${placed.length < count ? `${placed.length.toLocaleString("en")} of the ${counted(count, "row")}; those with missing traits are not drawn. ` : ""}A group's name stands at its centre.`);
+    `${placed.length < count ? `${placed.length.toLocaleString("en")} of the ${counted(count, "row")} are drawn. ` : ""}A group's name stands at its centre.`);
 }
 
 function groupTables({ groups, continuous, categorical, canonical, distances, wilks }) {
   const names = groups.map(({ group }) => `Group ${group}`);
   const across = (title, cell) => [title, ...groups.map(cell)];
   const share = (value) => (value === null ? "NA" : `${Math.round(100 * value)}%`);
+  // Enough decimals for two digits of the trait's largest standard deviation.
+  const places = (trait) => Math.min(12, Math.max(0, 1 - Math.floor(Math.log10(most(groups.map(({ sds }) => sds[trait])) || 0.1))));
   const description = [
     across("Size", ({ size }) => size),
-    ...continuous.map((trait) => across(trait, ({ means, sds }) => `${significant(means[trait])} ± ${sds[trait] === null ? "NA" : Number(sds[trait].toPrecision(2))}`)),
+    ...continuous.map((trait) => across(trait, ({ means, sds }) => `${fixed(means[trait], places(trait))} ± ${fixed(sds[trait], places(trait))}`)),
     ...categorical.flatMap((trait) =>
       Object.keys(groups[0].frequencies[trait]).map((level) => across(`${trait}: ${level}`, ({ frequencies }) => share(frequencies[trait][level])))),
   ];

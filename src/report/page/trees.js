@@ -68,9 +68,9 @@ function runs(values, draw) {
 function treeDrawing(tree, { taxa, groupings }, named) {
   const { children, heights, rows, order } = layOut(tree);
   const { clusters } = tree.explanation;
-  const blamed = new Set(clusters.length === 0 ? [] : tree.explanation.taxa.slice(0, 3).map(({ taxon }) => taxon));
+  const blamed = new Set(tree.explanation.taxa.slice(0, 3).map(({ taxon }) => taxon));
   const step = named ? ROW : OVERVIEW_HEIGHT / order.length;
-  const names = order.map((taxon) => (named || blamed.has(taxa[taxon]) ? shortened(taxa[taxon], 44) : ""));
+  const names = order.map((taxon) => (named || blamed.has(taxa[taxon]) ? shortened(taxa[taxon], named ? 44 : 30) : ""));
   const shown = groupings.slice(0, 10);
   const headers = shown.map(({ name }) => shortened(name, 16));
   const upright = widthOf(headers) > 22;
@@ -82,7 +82,7 @@ function treeDrawing(tree, { taxa, groupings }, named) {
   const groupsLeft = brokenLeft - 20 - Math.max(shown.length * COLUMN, 56);
   const tipsAt = groupsLeft - (named ? widthOf(names) + 14 : 4);
   const treeLeft = named ? 6 : widthOf(names) + 30;
-  const x = (node) => tipsAt - (heights[node] / (heights.at(-1) || 1)) * (tipsAt - treeLeft);
+  const x = (node) => tipsAt - (heights[node] / (heights.at(-1) || 1)) ** (named ? 1 : 0.6) * (tipsAt - treeLeft);
   const branches = children.map((own, node) =>
     own.map((child) => `M${x(node).toFixed(1)} ${y(rows[node]).toFixed(1)}V${y(rows[child]).toFixed(1)}H${x(child).toFixed(1)}`).join(""),
   );
@@ -118,7 +118,7 @@ function treeDrawing(tree, { taxa, groupings }, named) {
     const centre = brokenLeft + (column + 0.5) * COLUMN;
     const [members, misplaced] = [new Set(cluster.members), new Set(cluster.misplaced)];
     const bars = runs(order.map((taxon) => members.has(taxa[taxon])), (first, count, inside) =>
-      inside && box(centre - 4, top + first * step, 8, Math.max(count * step - (named ? 1 : 0), 1), "#8c959f"));
+      inside && box(centre - 9, top + first * step, 18, Math.max(count * step - (named ? 1 : 0), 1.5), named ? "#c4ccd4" : "#6e7781"));
     const crosses = order.map((taxon, row) => (misplaced.has(taxa[taxon]) ? `M${centre - 4} ${y(row) - 4}l8 8m0-8l-8 8` : "")).join("");
     return [label(centre, top - 10, LETTERS[column], MIDDLE), line(centre, top, centre, y(order.length - 0.5), GRID), bars,
             stroked(crosses, "#fff", 4), stroked(crosses, RED, 2)];
@@ -131,7 +131,7 @@ function treeDrawing(tree, { taxa, groupings }, named) {
 
 function treeFigure(tree, row, drawings) {
   const { broken, clusters } = tree.explanation;
-  const someOf = (names) => names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${names.length - 3} more` : "");
+  const someOf = (names) => names.slice(0, 3).map((name) => shortened(name, 30)).join(", ") + (names.length > 3 ? ` and ${names.length - 3} more` : "");
   const legend = clusters.map((cluster, i) =>
     html("li", {}, `${LETTERS[i]}: ${cluster.members.length} taxa, together in ${Math.round(100 * cluster.support)}% of clusterings. Out of place: ${someOf(cluster.misplaced)}.`));
   const caption = [`Breaks ${broken === 0 ? "no well-supported cluster" : counted(broken, "well-supported cluster")}.`, broken > 0 && html("ul", {}, legend)];
