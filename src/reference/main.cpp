@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "cli/commands.hpp"
+#include "cli/options.hpp"
 #include "treesel/core/version.hpp"
 
 namespace {
@@ -73,7 +74,8 @@ std::string usage_of(const Command& command) {
 /// The footer without its heading.
 std::string examples_of(const CLI::App& app) {
   const std::string footer = app.get_footer();
-  return CLI::detail::rtrim_copy(footer.substr(footer.find('\n') + 1));
+  const std::size_t begin = footer.find('\n') + 1;
+  return footer.substr(begin, footer.find_last_not_of('\n') + 1 - begin);
 }
 
 std::string replaced(std::string text, std::initializer_list<std::pair<const char*, const char*>> changes) {
