@@ -15,6 +15,6 @@ dependencies:
   - libhwy
   - nlohmann_json
   - pytest
-  - spdlog
+  - spdlog >=1.12
   - tbb-devel
   - zlib

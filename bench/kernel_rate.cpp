@@ -1,7 +1,7 @@
 // Prints, for each vector target: its name, the site pairs per second of the distance kernel, and those of a loop that
 // runs the kernel's instructions on registers alone, which is the most that the CPU can do.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -15,6 +15,10 @@
 namespace treesel {
 namespace {
 
+/// For the same time, a smaller sample with more restarts comes closer to the exact result than a larger with few.
+constexpr std::size_t kMostSampled = 2500;
+constexpr std::size_t kSampledRestarts = 40;
+
 /// The targets that are compared with all the members at once.
 constexpr std::size_t kChunk = 128;
 
@@ -53,7 +57,8 @@ void Clusterer::draw_sample() {
     return light / step;
   };
   std::uint32_t step = 1;
-  while (!options_.exact && size_at(step) > kMostExact) step += 1 + step / 16;
+  const bool exact = options_.exact || distinct() <= kMostExact;
+  while (!exact && size_at(step) > kMostSampled) step += 1 + step / 16;
   std::size_t passed = Random(options_.seed).below(step);
   sampled_as_.assign(rows_.size(), kNoLabel);
   for (std::size_t item = 0; item < rows_.size(); ++item) {
@@ -68,6 +73,7 @@ void Clusterer::draw_sample() {
 
 std::size_t Clusterer::restarts() const {
   if (options_.restarts > 0) return options_.restarts;
+  if (searched() < distinct() && !by_profile_) return kSampledRestarts;
   // More restarts help at every size, so small data get all that a fraction of a second buys.
   const std::size_t cost = searched() * (by_profile_ ? 50 * columns_.size() : searched());
   return std::clamp<std::size_t>(100'000'000 / cost, 10, 100);

@@ -134,10 +134,15 @@ class Nester {
   NodeId resolve_by_halves(Frame frame, const NestedSet& set) {
     const TaxonId centre = divider_.halve();
     std::vector<NestedSet> halves = divider_.clusters();
-    frame.subtree_of[centre] = resolve(frame, halves[0], {});
+    frame.subtree_of[centre] = resolve_half(frame, halves[0]);
     halves[1].members.push_back(centre);
     halves[1].neighbours = set.neighbours;
-    return resolve(frame, halves[1], {});
+    return resolve_half(frame, halves[1]);
+  }
+
+  /// What was a ladder is likely to go on as one, so k-means gets a single chance to show otherwise.
+  NodeId resolve_half(Frame frame, const NestedSet& half) {
+    return resolve(frame, half, {half.members.size(), kPatience - 2});
   }
 
   /// The subtree of the set's nested clusters. `Pace` keeps the depth of this recursion logarithmic.

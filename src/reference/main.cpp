@@ -33,9 +33,11 @@ std::vector<Command> commands_of(const CLI::App& app) {
 
 /// The options that are, or are not, in the group that all commands share.
 Options options_of(const CLI::App& app, bool common) {
-  return app.get_options([&](const CLI::Option* option) {
+  Options options = app.get_options([&](const CLI::Option* option) {
     return option != app.get_help_ptr() && (option->get_group() == treesel::cli::kCommonGroup) == common;
   });
+  std::ranges::stable_partition(options, [](const CLI::Option* option) { return !option->nonpositional(); });
+  return options;
 }
 
 std::vector<std::string> flags_of(const CLI::Option& option) {

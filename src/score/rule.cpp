@@ -1,6 +1,6 @@
 #include "treesel/score/rule.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

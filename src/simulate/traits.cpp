@@ -1,6 +1,6 @@
 #include "treesel/simulate/traits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

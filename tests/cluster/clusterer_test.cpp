@@ -101,7 +101,7 @@ TEST_CASE("a sample finds well-separated families, and everyone else joins the r
   Random random(2);
   const std::vector<std::string> founders = {std::string(48, 'A'), std::string(48, 'C'), std::string(48, 'G')};
   std::vector<std::string> rows;
-  for (std::size_t i = 0; i < 2 * Clusterer::kMostExact + 500; ++i) {
+  for (std::size_t i = 0; i < Clusterer::kMostExact + 500; ++i) {
     rows.push_back(founders[i % 3]);
     for (int change = 0; change < 6; ++change) rows.back()[random.below(48)] = 'T';
   }

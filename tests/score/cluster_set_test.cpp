@@ -23,15 +23,15 @@ std::size_t obvious_breaks(const Tree& tree, const std::vector<TaxonId>& members
   return std::ranges::min(cost[tree.root()]) - 1;
 }
 
-TEST_CASE("breaks equal Sankoff's, on one page and on many") {
-  const std::size_t taxa = GENERATE(5, 40, 6000);
+TEST_CASE("breaks equal Sankoff's, for few taxa and for many") {
+  const std::size_t taxa = GENERATE(5, 40, 13'000);
   const std::size_t max_children = GENERATE(2, 5);
   Random random(taxa);
   const std::vector<Tree> hierarchies = {test::random_tree(random, taxa), test::random_tree(random, taxa, 4)};
   const ClusterSet clusters(hierarchies);
   const Tree tree = test::random_tree(random, taxa, max_children);
   const std::vector<std::uint32_t> breaks = clusters.breaks(tree);
-  for (std::size_t c = 0; c < clusters.size(); c += 1 + taxa / 20) {
+  for (std::size_t c = 0; c < clusters.size(); c += 1 + taxa / 30) {
     REQUIRE(breaks[c] == obvious_breaks(tree, clusters.members(c)));
   }
 }
@@ -53,10 +53,10 @@ TEST_CASE("a hierarchy scores 0 on itself, however it is written, and a star sco
   CHECK(worst[1] > own[1]);
 }
 
-TEST_CASE("the clusters of a long ladder are thinned") {
-  const Tree ladder = test::ladder(20'000);
+TEST_CASE("every cluster of a long ladder is scored") {
+  const Tree ladder = test::ladder(100'000);
   const ClusterSet clusters({&ladder, 1});
-  CHECK(clusters.size() < 5000);
+  CHECK(clusters.size() == 100'000 - 3);
   CHECK(std::ranges::max(clusters.breaks(ladder)) == 0);
 }
 

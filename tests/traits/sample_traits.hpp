@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "treesel/core/random.hpp"
 #include "treesel/traits/trait_table.hpp"

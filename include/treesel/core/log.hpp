@@ -1,7 +1,7 @@
 // Messages for the user. They all go to stderr, so that stdout holds only results.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string_view>
 #include <utility>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -8,10 +9,10 @@
 
 namespace treesel {
 
-/// The distinct clusters of several hierarchies on one set of taxa, as two-state characters.
+/// The distinct clusters of several hierarchies on one set of taxa.
 ///
 /// A cluster's *breaks* on a tree are the fewest branches on which membership must change, less one: 0 exactly when
-/// it is one side of a branch. That makes a cluster and its complement the same, and the smaller of the two is kept.
+/// it is one side of a branch. That makes a cluster and its complement the same.
 class ClusterSet {
  public:
   /// Each clade of a hierarchy is a cluster.
@@ -20,6 +21,7 @@ class ClusterSet {
   std::size_t size() const { return clusters_.size(); }
   std::size_t hierarchies() const { return clusters_of_.size(); }
 
+  /// The smaller side.
   std::vector<TaxonId> members(std::size_t cluster) const;
 
   /// How often the hierarchies have the cluster.
@@ -32,7 +34,8 @@ class ClusterSet {
   void score(const Tree& tree, std::span<double> sums) const;
 
  private:
-  /// A stretch of one hierarchy's leaves, which wraps around at the end.
+  /// A stretch of one hierarchy's leaves. Each clade's largest child comes first, so a cluster mostly extends the one
+  /// before it.
   struct Cluster {
     std::uint32_t hierarchy;
     std::uint32_t begin;
@@ -40,25 +43,18 @@ class ClusterSet {
     std::uint32_t occurrences;
   };
 
-  /// Characters that are counted together. With many taxa, a page holds clusters that lie close to each other and has
-  /// rows only for their members, which keeps the memory from being quadratic.
-  struct Page {
-    std::vector<std::uint32_t> clusters;
-    std::vector<TaxonId> taxa;  ///< Those that have rows, followed by one row for all the rest. Empty if all have.
-    fitch::Sets sets = {};
-  };
-
-  template <class Visit>
-  void for_each_member(const Cluster& cluster, const Visit& visit) const;
+  std::span<const TaxonId> leaves_of(const Cluster& cluster) const {
+    return std::span(leaves_[cluster.hierarchy]).subspan(cluster.begin, cluster.size);
+  }
   void collect(std::span<const Tree> hierarchies);
-  void paginate();
-  void fill(Page& page) const;
+  void encode();
+  std::vector<std::uint32_t> count_one_by_one(const Tree& tree) const;
 
   std::size_t taxa_;
-  std::vector<std::vector<TaxonId>> leaves_;  ///< Per hierarchy, in its order.
+  std::vector<std::vector<TaxonId>> leaves_;  ///< Per hierarchy.
   std::vector<std::vector<std::uint32_t>> clusters_of_;
   std::vector<Cluster> clusters_;
-  std::vector<Page> pages_;
+  std::optional<fitch::Sets> characters_;  ///< For the bit-parallel kernel, unless they would be too large.
 };
 
 }  // namespace treesel
