@@ -16,21 +16,35 @@ constexpr double kLeastProbability = 1e-17;
 template <int kStates>
 using Square = Eigen::Matrix<double, kStates, kStates, Eigen::RowMajor>;
 
+template <int kStates>
+using Row = Eigen::Matrix<double, 1, kStates>;
+
 /// The sum of the model's projections, each times `weight(eigenvalue)`.
 template <int kStates, class Weight>
 Square<kStates> spectral_sum(const Model& model, const Weight& weight) {
   std::array<double, kStates - 1> weights;
   std::transform(model.eigenvalues().begin(), model.eigenvalues().end(), weights.begin(), weight);
-  using Row = Eigen::Matrix<double, 1, kStates>;
   const double* projections = model.projections().data();
   Square<kStates> sum;
   for (int i = 0; i < kStates; ++i) {
-    Row row = Row::Zero();
+    Row<kStates> row = Row<kStates>::Zero();
     for (int k = 0; k + 1 < kStates; ++k)
-      row += weights[k] * Eigen::Map<const Row>(projections + (k * kStates + i) * kStates);
+      row += weights[k] * Eigen::Map<const Row<kStates>>(projections + (k * kStates + i) * kStates);
     sum.row(i) = row;
   }
   return sum;
+}
+
+/// The derivative of the transition matrix `p` by the branch length.
+template <int kStates>
+Square<kStates> slope_of(const Square<kStates>& p, const Model& model, double rate) {
+  Square<kStates> slope;
+  for (int i = 0; i < kStates; ++i) {
+    Row<kStates> row = Row<kStates>::Zero();
+    for (int k = 0; k < kStates; ++k) row += model.rate_matrix()[i * kStates + k] * p.row(k);
+    slope.row(i) = rate * row;
+  }
+  return slope;
 }
 
 /// For each row of `matrix`, its sum over the states of each code.
@@ -62,8 +76,7 @@ void BranchTables<Real>::fill_branch(const Model& model, double length, bool lea
     }
     tabulate_codes<kStates>(p, code_sets_, table);
     if constexpr (kHasSlopes) {
-      const Eigen::Map<const Square<kStates>> q(model.rate_matrix().data());
-      tabulate_codes<kStates>(rate * q.lazyProduct(p), code_sets_, table + kStates * code_sets_.size());
+      tabulate_codes<kStates>(slope_of<kStates>(p, model, rate), code_sets_, table + kStates * code_sets_.size());
     }
     table += leaf_size();
   }

@@ -19,6 +19,9 @@ constexpr double kHopelessErrors = 3.5;
 constexpr std::size_t kFirstBatch = 32;
 constexpr std::size_t kLargestBatch = 512;
 
+/// Further than this from the leader, by Robinson and Foulds, a tree is fitted from a second start too.
+constexpr std::size_t kMostTrustedDistance = 100;
+
 struct TreeFit {
   const Tree* tree = nullptr;  ///< Null if it was abandoned.
   std::vector<double> lengths = {};
@@ -31,6 +34,7 @@ class Leader {
   Leader(const SitePatterns& patterns, TreeFit fit) : patterns_(&patterns), fit_(std::move(fit)), splits_(*fit_.tree) {}
 
   double lnl() const { return fit_.evaluation.lnl; }
+  std::size_t distance_to(const Tree& tree) const { return splits_.robinson_foulds(tree); }
 
   Tree with_lengths() const {
     Tree tree = *fit_.tree;
@@ -75,14 +79,24 @@ class Leader {
   SplitIndex splits_;
 };
 
-TreeFit fit_tree(Likelihood& likelihood, const Model& model, const Tree& tree, const Leader& leader, bool screen) {
-  std::vector<double> lengths = leader.starting_lengths(tree);
-  const GiveUp give_up = [&](const Evaluation& present, double promised_gain) {
-    return screen && leader.is_out_of_reach(present, promised_gain, likelihood.rounding_noise());
-  };
+TreeFit fit_from(Likelihood& likelihood, const Model& model, const Tree& tree, std::vector<double> lengths,
+                 const GiveUp& give_up = {}) {
   if (!fit_branch_lengths(likelihood, model, tree, lengths, kBranchTolerance, give_up)) return {};
   Evaluation evaluation = likelihood.evaluate(model, tree, lengths);
   return {&tree, std::move(lengths), std::move(evaluation)};
+}
+
+TreeFit fit_tree(Likelihood& likelihood, const Model& model, const Tree& tree, const Leader& leader, bool screen) {
+  std::vector<double> start = leader.starting_lengths(tree);
+  TreeFit fit = fit_from(likelihood, model, tree, start, [&](const Evaluation& present, double promised_gain) {
+    return screen && leader.is_out_of_reach(present, promised_gain, likelihood.rounding_noise());
+  });
+  if (fit.tree == nullptr || leader.distance_to(tree) <= kMostTrustedDistance) return fit;
+
+  // Branches that the leader has shrunk to nothing can hold a very different tree at a local optimum.
+  for (double& length : start) length += 2 / static_cast<double>(likelihood.patterns().sites());
+  TreeFit second = fit_from(likelihood, model, tree, std::move(start));
+  return std::move(second.evaluation.lnl > fit.evaluation.lnl ? second : fit);
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ def mammals(treesel, shared):
     folder = shared / "corpus/real/mammals6"
     rows = gzip.decompress((folder / "mam15.mt.gz").read_bytes()).decode().split("# row:")[1:]
     treesel.write("mam.sitelh", "15 3414\n" + "".join("Tree" + row.lstrip() for row in rows))
-    lines = [line.replace("|", "").split() for line in (folder / "mam15-pv.txt").read_text().splitlines()[2:17]]
+    lines = [line.replace("|", "").split() for line in (folder / "mam15-pv.txt").read_text().strip().splitlines()[2:]]
     return {cells[2]: [float(cells[i]) for i in (4, 6, 8, 9)] for cells in lines}
 
 
