@@ -57,8 +57,9 @@ class Pruner : StateVectors<Real, kStates> {
       }
       for (std::size_t at = 0; at < kBlock; at += kLanes) mix_categories(at, pass_.pattern_lnl + block * kBlock + at);
       if constexpr (BranchTables<Real>::kHasSlopes) {
-        for (auto v = inner_.rbegin(); v != inner_.rend(); ++v) {
-          for (std::size_t at = 0; at < kBlock; at += kLanes) is_fork(*v) ? fork_down(*v, at) : polytomy_down(*v, at);
+        for (std::size_t i = inner_.size(); i-- > 0;) {
+          const NodeId v = inner_[i];
+          for (std::size_t at = 0; at < kBlock; at += kLanes) is_fork(v) ? fork_down(v, at) : polytomy_down(v, at);
         }
       }
     }

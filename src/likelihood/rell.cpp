@@ -2,7 +2,6 @@
 
 #include <Eigen/Core>
 #include <algorithm>
-#include <numeric>
 
 #include "treesel/core/parallel.hpp"
 

@@ -3,7 +3,6 @@
 #include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "treesel/core/parallel.hpp"
 #include "treesel/likelihood/rell.hpp"

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "treesel/core/text.hpp"
 #include "treesel/score/ranking.hpp"
