@@ -44,8 +44,9 @@ target_include_directories(treesel_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SO
 target_link_libraries(treesel_library
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Eigen3::Eigen
   PRIVATE $<BUILD_INTERFACE:Boost::headers> hwy::hwy spdlog::spdlog TBB::tbb ZLIB::ZLIB)
-# Highway 1.0 builds its vector-popcount target only on request. No CPU in use stops at SSSE3.
-set(highway_targets HWY_WANT_AVX3_DL HWY_DISABLED_TARGETS=HWY_SSSE3)
+# Highway 1.0 builds its vector-popcount target only on request. No CPU in use stops at SSSE3, and the kernels
+# keep vectors in arrays, which rules out the targets whose vectors have no fixed size.
+set(highway_targets HWY_WANT_AVX3_DL "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 target_compile_definitions(treesel_library PRIVATE ${highway_targets})
 set_property(SOURCE src/core/version.cpp PROPERTY COMPILE_DEFINITIONS TREESEL_VERSION="${PROJECT_VERSION}")
 

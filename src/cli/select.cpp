@@ -4,6 +4,9 @@
 #include "cli/inputs.hpp"
 #include "cli/job.hpp"
 #include "treesel/core/text.hpp"
+#include "treesel/report/page.hpp"
+#include "treesel/score/misclassification.hpp"
+#include "treesel/score/ranking.hpp"
 #include "treesel/select/selection.hpp"
 #include "treesel/tree/newick.hpp"
 
@@ -27,14 +30,16 @@ struct Options {
   std::string site_lnl;
   std::string write_best;
   std::string write_site_lnl;
+  std::string report;
 };
 
-/// A selection, and what the input calls its trees and taxa.
+/// A selection, and the input that it came from.
 struct Outcome {
   Selection selection;
   std::vector<std::string> names;
   std::vector<std::size_t> indices;
-  Taxa taxa = {};
+  std::optional<Alignment> alignment = std::nullopt;
+  Candidates candidates = {};
 };
 
 NamedSiteLnl load_site_lnl(const std::string& path) {
@@ -53,60 +58,70 @@ Outcome select_from_trees(const Options& options, const SelectOptions& settings)
   auto [alignment, stream] = load_alignment_and_trees(options.alignment, options.trees, Lengths::skip);
   Candidates candidates;
   for (auto batch = stream.next_batch(); !batch.empty(); batch = stream.next_batch()) candidates.add(batch);
-  return {options.site_lnl.empty()
-              ? select_trees(alignment, candidates, settings)
-              : select_trees(load_site_lnl(options.site_lnl).values, alignment, candidates, settings),
-          stream.names(), stream.indices(), alignment.taxa()};
+  Selection selection = options.site_lnl.empty()
+                            ? select_trees(alignment, candidates, settings)
+                            : select_trees(load_site_lnl(options.site_lnl).values, alignment, candidates, settings);
+  return {std::move(selection), stream.names(), stream.indices(), std::move(alignment), std::move(candidates)};
 }
+
+Cell count_or_missing(std::optional<std::size_t> count) { return count ? whole(*count) : Cell(); }
 
 ResultTable table_of(const Outcome& outcome) {
   const Selection& selection = outcome.selection;
-  const auto column = [&](const char* name, Cell (*cell)(const Finding&)) {
-    return Column{name, [&selection, cell](std::size_t row) { return cell(selection.of_tree(selection.order[row])); }};
+  ResultTable table{selection.order.size(), {}};
+  const auto add = [&](const char* name, auto of_finding) {
+    table.columns.push_back({name, [&, of_finding](std::size_t row) -> Cell {
+                               return of_finding(selection.of_tree(selection.order[row]));
+                             }});
   };
-  using F = const Finding&;
-  return {selection.order.size(),
-          {column("rank", [](F f) { return whole(f.rank); }),
-           {"index", [&](std::size_t row) { return whole(outcome.indices[selection.order[row]]); }},
-           {"tree", [&](std::size_t row) -> Cell { return outcome.names[selection.order[row]]; }},
-           column("lnl",
-                  [](F f) -> Cell {
-                    return Real{f.lnl, 3};
-                  }),
-           column("delta_lnl",
-                  [](F f) -> Cell {
-                    return Real{f.delta_lnl, 3};
-                  }),
-           column("p_au",
-                  [](F f) -> Cell {
-                    return Real{f.support.au, 4};
-                  }),
-           column("p_kh",
-                  [](F f) -> Cell {
-                    return Real{f.support.kh, 4};
-                  }),
-           column("p_sh",
-                  [](F f) -> Cell {
-                    return Real{f.support.sh, 4};
-                  }),
-           column("bp",
-                  [](F f) -> Cell {
-                    return Real{f.support.bp, 4};
-                  }),
-           column("elw",
-                  [](F f) -> Cell {
-                    return Real{f.support.elw, 4};
-                  }),
-           column("verdict", [](F f) -> Cell { return std::string(name_of(f.verdict)); }),
-           column("rf_to_best", [](F f) { return f.rf_to_best ? whole(*f.rf_to_best) : Cell(); }),
-           column("misclass",
-                  [](F f) -> Cell {
-                    return Real{f.misclass, 2};
-                  }),
-           column("parsimony", [](F f) { return f.parsimony ? whole(*f.parsimony) : Cell(); }),
-           column("me_length", [](F f) -> Cell {
-             return Real{f.me_length, 6};
-           })}};
+  add("rank", [](const Finding& f) { return whole(f.rank); });
+  table.columns.push_back({"index", [&](std::size_t row) { return whole(outcome.indices[selection.order[row]]); }});
+  table.columns.push_back({"tree", [&](std::size_t row) { return outcome.names[selection.order[row]]; }});
+  add("lnl", [](const Finding& f) { return Real{f.lnl, 3}; });
+  add("delta_lnl", [](const Finding& f) { return Real{f.delta_lnl, 3}; });
+  add("p_au", [](const Finding& f) { return Real{f.support.au, 4}; });
+  add("p_kh", [](const Finding& f) { return Real{f.support.kh, 4}; });
+  add("p_sh", [](const Finding& f) { return Real{f.support.sh, 4}; });
+  add("bp", [](const Finding& f) { return Real{f.support.bp, 4}; });
+  add("elw", [](const Finding& f) { return Real{f.support.elw, 4}; });
+  add("verdict", [](const Finding& f) { return std::string(name_of(f.verdict)); });
+  add("rf_to_best", [](const Finding& f) { return count_or_missing(f.rf_to_best); });
+  add("misclass", [](const Finding& f) { return Real{f.misclass, 2}; });
+  add("parsimony", [](const Finding& f) { return count_or_missing(f.parsimony); });
+  add("me_length", [](const Finding& f) { return Real{f.me_length, 6}; });
+  return table;
+}
+
+/// Adds the scores per k and the drawings of the leading trees, unless there is nothing to cluster.
+void add_clusters(Result& result, const Outcome& outcome, const Alignment& alignment, std::uint64_t seed) {
+  Clusterer clusterer(alignment, {.seed = seed});
+  const std::vector<std::size_t> ks = default_ks(clusterer.distinct());
+  if (ks.empty()) return;
+  const NestedRule rule = resampled_clusters(alignment, ks, 0, {.seed = seed}).rule();
+  const Selection& selection = outcome.selection;
+  ScoreSheet sheet(rule);
+  std::vector<DrawnTree> drawn;
+  for (const std::uint32_t position :
+       std::span(selection.order).first(std::min(kChartedRows, selection.order.size()))) {
+    const Tree& tree = outcome.candidates.topologies()[selection.topology_of_tree[position]];
+    sheet.add({&tree, 1});
+    const bool is_new = std::ranges::none_of(drawn, [&](const DrawnTree& other) { return &other.tree == &tree; });
+    if (is_new && drawn.size() < kTreesOnPage) drawn.push_back({outcome.indices[position], tree});
+  }
+  result.details["drawings"] = drawings_json(drawn, alignment.taxa(), groupings_of(clusterer.search(ks)), rule);
+  for (std::size_t column = 0; column < ks.size(); ++column) {
+    std::vector<Cell> scores(sheet.trees());
+    for (std::size_t row = 0; row < scores.size(); ++row) scores[row] = Real{sheet.score(row, column), 2};
+    result.table.columns.push_back({fmt::format("score_{}", rule.columns()[column]),
+                                    [scores](std::size_t row) { return row < scores.size() ? scores[row] : Cell(); }});
+  }
+}
+
+void write_report(Output& page, Result result, const Outcome& outcome, std::uint64_t seed) {
+  result.summary = verdict_sentence(outcome.selection, outcome.names);
+  result.settings["model"] = result.details["model"];
+  if (outcome.alignment) add_clusters(result, outcome, *outcome.alignment, seed);
+  write_page(page, std::move(result));
 }
 
 std::string summary_of(const Outcome& outcome) {
@@ -129,6 +144,7 @@ void run(const Options& options) {
   Job job(options.common, inputs);
   Output* best_file = job.open(options.write_best);
   Output* site_file = job.open(options.write_site_lnl);
+  Output* page = job.open(options.report);
   SelectOptions settings = options.select;
   settings.seed = options.common.seed;
   settings.all |= site_file != nullptr;
@@ -136,16 +152,23 @@ void run(const Options& options) {
   const Outcome outcome = has_trees ? select_from_trees(options, settings) : select_from_site_lnl(options, settings);
   const Selection& selection = outcome.selection;
   if (best_file != nullptr && selection.best_tree)
-    best_file->print("{}\n", to_newick(*selection.best_tree, outcome.taxa));
+    best_file->print("{}\n", to_newick(*selection.best_tree, outcome.alignment->taxa()));
   if (site_file != nullptr) write_site_lnl(*site_file, selection.site_lnl, selection.topology_of_tree);
 
   Result result = job.result("select");
-  result.settings = {{"replicates", settings.replicates}, {"all", settings.all}};
+  result.settings = {{"alignment", options.alignment.path},
+                     {"trees", options.trees.paths},
+                     {"site_lnl", options.site_lnl},
+                     {"prune", options.trees.prune},
+                     {"burnin", options.trees.burnin},
+                     {"replicates", settings.replicates},
+                     {"all", settings.all}};
   result.details["model"] = selection.model ? Json(to_string(*selection.model)) : Json();
   result.details["sites"] = selection.site_lnl.pattern_of_site.size();
   result.details["verdict"] = verdict_sentence(selection, outcome.names);
   result.rows_name = "trees";
   result.table = table_of(outcome);
+  if (page != nullptr) write_report(*page, result, outcome, settings.seed);
   result.summary = summary_of(outcome);
   job.finish(result);
 }
@@ -178,6 +201,7 @@ void add_select(CLI::App& parent) {
                   "Test the trees of this .sitelh file; ALN and TREES are then optional")
       ->type_name("FILE")
       ->excludes(model, best);
+  add_report_option(command, options.report);
   add_format_option(command, options.common);
   add_common_options(command, options.common);
 }

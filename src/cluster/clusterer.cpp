@@ -33,6 +33,12 @@ std::size_t cluster_count(std::span<const Label> labels) {
 
 }  // namespace
 
+std::vector<std::size_t> default_ks(std::size_t distinct) {
+  std::vector<std::size_t> ks = {2, 3, 4, 5, 6, 7};
+  std::erase_if(ks, [&](std::size_t k) { return k > distinct; });
+  return ks;
+}
+
 std::vector<DistinctColumn> compared_columns(const Alignment& alignment, Missing missing) {
   std::vector<DistinctColumn> columns = distinct_columns(alignment);
   return missing == Missing::complete ? complete_columns(columns) : std::move(columns);
@@ -191,8 +197,8 @@ std::vector<Partition> Clusterer::place(const Members& members, std::span<const 
 std::vector<Partition> Clusterer::search(std::span<const std::size_t> ks, const Tree* start) {
   std::vector<Partition> partitions = search_sample(ks, start);
   if (searched() < distinct()) {
-    std::vector<std::vector<Label>> labelings;
-    for (Partition& partition : partitions) labelings.push_back(std::move(partition.labels));
+    std::vector<std::vector<Label>> labelings(ks.size());
+    std::ranges::transform(partitions, labelings.begin(), &Partition::labels);
     partitions = place(sample_, labelings, {rows_.taxa, rows_.copies}, sampled_as_);
   }
   for (std::size_t i = 0; i < ks.size(); ++i) {

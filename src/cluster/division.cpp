@@ -180,7 +180,8 @@ std::vector<NestedSet> Divider::clusters() const {
     for (std::size_t n = 0; n < outside; ++n) {
       nearest.offer(census[cluster].to_outside[n] / std::max(census[cluster].pilots, 1.0), set_->neighbours[n]);
     }
-    constexpr std::array<double, 2> kIfMember = {0, kInfinity};  // Cheaper than a branch that cannot be foreseen.
+    constexpr std::array<double, 2> kIfMember = {
+        0, std::numeric_limits<double>::infinity()};  // Cheaper than a branch that cannot be foreseen.
     for (std::size_t i = 0; i < size(); ++i) {
       const double distance = means_[i * k_ + cluster] + shift_ + rates_[i];
       nearest.offer(distance + kIfMember[labels_[i] == cluster ? 1 : 0], set_->members[i]);
@@ -194,11 +195,10 @@ std::vector<NestedSet> Divider::clusters() const {
 std::vector<double> Divider::cluster_distances() const {
   std::vector<double> distances(k_ * k_);
   std::vector<double> sizes(k_);
+  for (std::size_t i = 0; i < pilot_; ++i) ++sizes[labels_[i]];
   for (std::size_t i = 0; i < pilot_; ++i) {
-    ++sizes[labels_[i]];
-    for (std::size_t c = 0; c < k_; ++c) distances[labels_[i] * k_ + c] += means_[i * k_ + c];
+    for (std::size_t c = 0; c < k_; ++c) distances[labels_[i] * k_ + c] += means_[i * k_ + c] / sizes[labels_[i]];
   }
-  for (std::size_t cell = 0; cell < distances.size(); ++cell) distances[cell] /= sizes[cell / k_];
   return distances;
 }
 

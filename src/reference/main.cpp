@@ -36,7 +36,8 @@ Options options_of(const CLI::App& app, bool common) {
   Options options = app.get_options([&](const CLI::Option* option) {
     return option != app.get_help_ptr() && (option->get_group() == treesel::cli::kCommonGroup) == common;
   });
-  std::ranges::stable_partition(options, [](const CLI::Option* option) { return !option->nonpositional(); });
+  std::stable_partition(options.begin(), options.end(),
+                        [](const CLI::Option* option) { return !option->nonpositional(); });
   return options;
 }
 

@@ -28,6 +28,7 @@ std::vector<int> ids_of(std::size_t count, const Id& id_of) {
 void write_page(Output& output, Result result) {
   result.details["headline"] = result.summary;
   result.details.emplace("rows", result.table.rows);
+  result.details["charted"] = kChartedRows;
   result.table.rows = std::min(result.table.rows, kRowsOnPage);
   const std::size_t slot = kPage.find(kDataSlot);
   output.write(kPage.substr(0, slot));

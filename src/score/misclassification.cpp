@@ -94,8 +94,7 @@ NestedClusters resampled_clusters(const Alignment& alignment, std::vector<std::s
 std::vector<double> misclassification_totals(const Alignment& alignment, std::span<const Tree> trees,
                                              std::uint64_t seed) {
   const Nesting nesting(alignment, {.seed = seed});
-  std::vector<std::size_t> ks = default_ks();
-  std::erase_if(ks, [&](std::size_t k) { return k > nesting.distinct(); });
+  const std::vector<std::size_t> ks = default_ks(nesting.distinct());
   std::vector<double> totals(trees.size());
   if (ks.empty()) return totals;
   const NestedRule rule = nesting.clusters(ks, 0).rule();

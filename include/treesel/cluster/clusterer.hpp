@@ -18,8 +18,8 @@ enum class Missing {
 /// The distinct columns that are compared under `missing`.
 std::vector<DistinctColumn> compared_columns(const Alignment& alignment, Missing missing);
 
-/// The numbers of clusters that the paper uses.
-inline std::vector<std::size_t> default_ks() { return {2, 3, 4, 5, 6, 7}; }
+/// The numbers of clusters that the paper uses, 2 to 7, as far as `distinct` sequences allow.
+std::vector<std::size_t> default_ks(std::size_t distinct = SIZE_MAX);
 
 struct ClusterOptions {
   Missing missing = Missing::pairwise;

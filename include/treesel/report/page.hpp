@@ -6,8 +6,9 @@
 
 namespace treesel {
 
-/// The page lists this many rows of a ranking, and draws this many trees.
+/// The page lists this many rows of a ranking, charts this many, and draws this many trees.
 inline constexpr std::size_t kRowsOnPage = 10'000;
+inline constexpr std::size_t kChartedRows = 25;
 inline constexpr std::size_t kTreesOnPage = 3;
 
 /// `result.command` chooses the layout. `result.summary` is the headline.

@@ -1,6 +1,5 @@
 // The pages of score and select.
 
-const MOST_CHARTED = 25;
 const BAR = 24;
 const VERDICTS = {
   best: ["best", BLUE],
@@ -22,7 +21,7 @@ function rowNames(rows, top) {
 }
 
 function heatMap(result) {
-  const rows = result.trees.slice(0, MOST_CHARTED);
+  const rows = result.trees.slice(0, result.charted);
   const keys = Object.keys(rows[0]).filter((key) => key.startsWith("score_"));
   const total = "total" in rows[0] ? "total" : "misclass";
   const top = 24;
@@ -48,7 +47,7 @@ function heatMap(result) {
 }
 
 function likelihoodChart(result) {
-  const rows = result.trees.filter((row) => row.delta_lnl !== null).slice(0, MOST_CHARTED);
+  const rows = result.trees.filter((row) => row.delta_lnl !== null).slice(0, result.charted);
   const top = 24;
   const bottom = top + rows.length * BAR;
   const [names, left] = rowNames(rows, top);
@@ -78,7 +77,7 @@ function likelihoodChart(result) {
 /** For a long list, how the measure grows down the ranking. */
 function rankCurve(result, key, title) {
   const values = result.trees.map((row) => row[key]).filter((value) => value !== null);
-  if (values.length <= MOST_CHARTED) return null;
+  if (values.length <= result.charted) return null;
   const { x, y, axes } = panel([80, 10, WIDTH - 20, 200], values.map((_, i) => i + 1), values, "Trees, best first", title);
   return figure(`${title} down the ranking`, drawing(WIDTH, 245, axes, stroked(polyline(values.map((value, i) => [x(i + 1), y(value)])), BLUE, 2)),
     chartedNote(values.length, result.rows));
@@ -89,7 +88,7 @@ function rankingTable(result) {
   const decimals = (key) => (result.trees.every((row) => row[key] === null || Number.isInteger(row[key])) ? 0 : /^(p_|bp|elw|me_)/.test(key) ? 3 : 2);
   const places = keys.map(decimals);
   const rows = result.trees.map((row) => keys.map((key, i) => (typeof row[key] === "string" ? row[key] : fixed(row[key], places[i]))));
-  return [html("h2", {}, "All the trees"), html("p", { class: "note" }, chartedNote(rows.length, result.rows)), table(keys, rows, MOST_CHARTED)];
+  return [html("h2", {}, "All the trees"), html("p", { class: "note" }, chartedNote(rows.length, result.rows)), table(keys, rows, result.charted)];
 }
 
 function rankingPage(result) {
