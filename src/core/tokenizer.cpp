@@ -42,13 +42,23 @@ std::size_t statement_end(std::string_view text) {
   return kNone;
 }
 
+void Tokenizer::skip_comment() {
+  const std::size_t size = comment_end(rest(), 0);
+  if (size == kNone) throw Error(place(next_), "this comment's '[' is never closed; is the file cut off?");
+  next_ += size;
+}
+
 void Tokenizer::skip_blanks_and_comments() {
-  for (;;) {
+  for (;; skip_comment()) {
     while (next_ != end_ && is_blank(*next_)) ++next_;
     if (next_ == end_ || *next_ != '[') return;
-    const std::size_t size = comment_end(rest(), 0);
-    if (size == kNone) throw Error(place(next_), "this comment's '[' is never closed; is the file cut off?");
-    next_ += size;
+  }
+}
+
+bool Tokenizer::line_goes_on() {
+  for (;; skip_comment()) {
+    while (next_ != end_ && is_blank(*next_) && *next_ != '\n') ++next_;
+    if (next_ == end_ || *next_ != '[') return next_ != end_ && *next_ != '\n';
   }
 }
 

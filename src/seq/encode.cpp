@@ -64,8 +64,7 @@ class Encoder {
     for (std::size_t row = 0; row < rows_.size(); ++row) {
       const std::string& name = rows_[row].name;
       if (taxa.add(name)) continue;
-      throw Error(line_of(row), "the name '{}' is used twice, here and on line {}; rename or remove one duplicate",
-                  printable(name), line_of(taxa.find(name).value_or(0)).line);
+      throw name_used_twice(name, rows_[taxa.find(name).value_or(0)].position, rows_[row].position, text_);
     }
     return taxa;
   }

@@ -2,6 +2,7 @@
 
 #include "treesel/core/limits.hpp"
 #include "treesel/core/scan.hpp"
+#include "treesel/core/text.hpp"
 
 namespace treesel {
 
@@ -53,6 +54,18 @@ void require_sane_size(std::size_t rows, std::size_t sites, const Excerpt& text,
     throw Error(text.place(position), "the header claims more than the limit of {} sequences", kMaxTaxa);
   if (sites > kMaxSites)
     throw Error(text.place(position), "the header claims more than the limit of {} sites", kMaxSites);
+}
+
+Alphabet declared_alphabet(std::string_view datatype, const Excerpt& text, const char* position) {
+  if (is_word(datatype, "dna") || is_word(datatype, "rna") || is_word(datatype, "nucleotide")) return Alphabet::dna;
+  if (is_word(datatype, "protein")) return Alphabet::protein;
+  throw Error(text.place(position), "the datatype is '{}', but only DNA, RNA and protein are read", snippet(datatype));
+}
+
+Error name_used_twice(std::string_view name, const char* first, const char* second, const Excerpt& text) {
+  return Error(Place{text.start.source, text.place(second).line},
+               "the name '{}' is used twice, here and on line {}; rename or remove one duplicate", printable(name),
+               text.place(first).line);
 }
 
 }  // namespace treesel

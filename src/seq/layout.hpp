@@ -60,6 +60,13 @@ inline std::size_t count_sites(std::string_view piece, const ByteMap& kinds) {
 /// Refuses a header's counts if they are zero or past the limits.
 void require_sane_size(std::size_t rows, std::size_t sites, const Excerpt& text, const char* position);
 
+/// The alphabet that a NEXUS or MEGA datatype names. Other kinds of data are an `Error`.
+Alphabet declared_alphabet(std::string_view datatype, const Excerpt& text, const char* position);
+
+Error name_used_twice(std::string_view name, const char* first, const char* second, const Excerpt& text);
+
+inline constexpr std::string_view kSecondAlignment = "a second alignment starts here; put each in a file of its own";
+
 /// The end of a message about rows of unequal length.
 inline constexpr std::string_view kAlignHint =
     "If the sequences are not aligned yet, align them first: mafft in.fa | treesel score - trees.nwk";

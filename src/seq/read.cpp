@@ -13,6 +13,16 @@ Parser parser_for(Input& input) {
   switch (detect_format(input)) {
     case FileFormat::fasta:
       return parse_fasta;
+    case FileFormat::phylip:
+      return parse_phylip;
+    case FileFormat::nexus:
+      return parse_nexus;
+    case FileFormat::clustal:
+      return parse_clustal;
+    case FileFormat::stockholm:
+      return parse_stockholm;
+    case FileFormat::mega:
+      return parse_mega;
     default:
       refuse_format(input, "an alignment");
   }

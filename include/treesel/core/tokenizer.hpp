@@ -46,6 +46,9 @@ class Tokenizer {
 
   bool at_end() { return peek() == '\0' && next_ == end_; }
 
+  /// Like `peek()`, but stops at the end of the line, and is false there. A newline inside a comment does not count.
+  bool line_goes_on();
+
   /// Takes the next token if it is `punctuation`.
   bool accept(char punctuation) {
     if (peek() != punctuation) return false;
@@ -83,6 +86,7 @@ class Tokenizer {
 
  private:
   void skip_blanks_and_comments();
+  void skip_comment();
   std::string_view quoted_word();
 
   Excerpt whole_;
