@@ -32,10 +32,18 @@ Parser parser_for(Input& input) {
 
 AlignmentFile read_alignment_file(Input input, const ReadOptions& options) {
   const Parser parse = parser_for(input);
+  const bool has_no_break_spaces = input.head().find("\u00a0") != std::string_view::npos;
   input.read_all();
-  Layout layout = parse(input.excerpt());
-  const FileFormat format = layout.format;
-  return {format, encode(input, std::move(layout), options)};
+  try {
+    Layout layout = parse(input.excerpt());
+    const FileFormat format = layout.format;
+    return {format, encode(input, std::move(layout), options)};
+  } catch (const Error& error) {
+    // Text pasted from the web has these, and they look like any other space.
+    if (!has_no_break_spaces) throw;
+    throw Error("{}\n  The file has no-break spaces (U+00A0), which do not part words; replace them by spaces.",
+                error.what());
+  }
 }
 
 std::vector<TaxonId> rows_with_data(const Alignment& alignment) {

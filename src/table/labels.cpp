@@ -1,6 +1,7 @@
 #include "treesel/table/labels.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "table/numbers.hpp"
 #include "treesel/core/log.hpp"
@@ -32,7 +33,10 @@ Taxa row_names(const Table& table, std::size_t column) {
   Taxa names;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const std::string_view name = table.cell(row, column);
-    if (name.empty()) throw Error(table.place(row), "this row has no name in '{}'", printable(table.header()[column]));
+    if (name.empty())
+      throw Error(table.place(row),
+                  "this row has no name in '{}'; name its taxon, or remove it if it holds units or notes",
+                  printable(table.header()[column]));
     if (names.add(name)) continue;
     throw Error(table.place(row), "'{}' is named twice, here and on line {}; keep one row for each taxon",
                 printable(name), table.place(names.find(name).value_or(0)).line);
@@ -72,6 +76,34 @@ std::vector<std::size_t> match_rows(const Table& table, std::size_t name_column,
   return rows;
 }
 
+/// A slip of the hand would quietly make a group of its own: one word among numbers, or a label spelled in two ways.
+void refuse_slips(const LabelColumn& labels) {
+  const auto refuse = [&](std::size_t label, std::string_view why) {
+    return Error(Place{labels.source, labels.lines[label]}, "column '{}' has '{}', {}", printable(labels.name),
+                 snippet(labels.texts[label]), why);
+  };
+  std::vector<std::size_t> words;
+  Taxa spellings;
+  for (std::size_t label = 0; label < labels.texts.size(); ++label) {
+    std::string plain = labels.texts[label];
+    const auto number = parse_number(plain);
+    if (!number) words.push_back(label);
+    // Only whole numbers are respelled, as 4.1 and 4.10 are two lineages; and only words, as a and A are two alleles.
+    if (number && !number->ambiguous && number->value == std::floor(number->value) && std::abs(number->value) < 1e9) {
+      plain = fmt::format("{}", number->value);
+    } else if (plain.size() > 2) {
+      std::ranges::transform(plain, plain.begin(), to_lower);
+    }
+    if (spellings.add(plain)) continue;
+    const std::string& other = labels.texts[spellings.find(plain).value_or(0)];
+    throw refuse(label,
+                 fmt::format("and also '{}'; spell one group in one way, or name two groups apart", snippet(other)));
+  }
+  if (words.size() == 1 && labels.texts.size() > 2 && std::ranges::count(labels.groups, words.front()) == 1) {
+    throw refuse(words.front(), "but its other cells are numbers; write a number, or NA for no label");
+  }
+}
+
 LabelColumn read_column(const Table& table, std::size_t column, std::span<const std::size_t> rows) {
   LabelColumn labels{.name = table.header()[column], .groups = {}, .texts = {}, .source = table.source(), .lines = {}};
   Taxa texts;
@@ -81,6 +113,7 @@ LabelColumn read_column(const Table& table, std::size_t column, std::span<const 
     labels.groups.push_back(has_label ? texts.find(table.cell(row, column)).value_or(0) : kNoLabel);
   }
   labels.texts.assign(texts.names().begin(), texts.names().end());
+  refuse_slips(labels);
   return labels;
 }
 

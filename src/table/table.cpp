@@ -162,8 +162,8 @@ void Table::drop_empty_columns() {
 
 bool Table::is_missing(std::size_t row, std::size_t column) const {
   const std::string_view text = cell(row, column);
-  return text.empty() || (text.size() <= 4 && !is_digit(text[0]) &&
-                          (text == "NA" || text == "#N/A" || is_word(text, "n/a") || text == "NaN" || text == "nan"));
+  if (text.size() <= 1) return text.empty() || text == "?" || text == ".";
+  return text.size() <= 4 && (text == "NA" || text == "#N/A" || is_word(text, "n/a") || text == "NaN" || text == "nan");
 }
 
 }  // namespace treesel

@@ -131,8 +131,9 @@ std::vector<std::string> read_names(const Table& table, std::size_t column, std:
   for (RowId row = 0; row < rows; ++row) {
     names[row] = table.cell(row, column);
     if (names[row].empty()) {
-      throw Error(table.place(row), "this row has no name in '{}'; give it one, {}", printable(table.header()[column]),
-                  kHint);
+      throw Error(table.place(row),
+                  "this row has no name in '{}'; remove it if it holds units or notes, give it one, {}",
+                  printable(table.header()[column]), kHint);
     }
     hashes[row] = {std::hash<std::string>{}(names[row]), row};
   }

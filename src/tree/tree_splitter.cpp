@@ -126,7 +126,12 @@ void TreeSplitter::reset_translation() {
 void TreeSplitter::read_taxon_labels(Tokenizer& statement) {
   taxon_labels_ = {};
   while (!statement.at_end() && !statement.accept(';')) {
-    if (!statement.accept(',')) taxon_labels_.add(statement.word(kNameEnds));
+    if (statement.accept(',')) continue;
+    const char* position = statement.position();
+    const std::string_view name = statement.word(kNameEnds);
+    if (name.empty()) throw Error(statement.place(position), "this taxon label is empty");
+    if (!taxon_labels_.add(name))
+      throw Error(statement.place(position), "the taxon label '{}' is given twice", snippet(name));
   }
   ++translation_version_;
 }

@@ -62,7 +62,7 @@ def test_memberships_sum_to_one(treesel):
 
 def test_a_spreadsheet_gives_the_result_of_the_clean_table(treesel):
     saved = "Trial 7;;;\n\n" + text(table(), ";").replace(".", ",") + ";;;\n"
-    assert treesel.json("mlm", treesel.write("t.csv", "\ufeff" + saved.replace("\n", "\r\n"))) == fit(treesel, table())
+    assert treesel.json("mlm", "-", input="\ufeff" + saved.replace("\n", "\r\n")) == fit(treesel, table())
 
 
 def test_means_under_the_table_are_not_taxa(treesel):

@@ -31,7 +31,7 @@ class Table {
     return {input_.window().data() + span.offset, span.size};
   }
 
-  /// Whether the cell is empty or says NA, N/A, #N/A or NaN.
+  /// Whether the cell is empty or says NA, N/A, #N/A, NaN, "?" or ".".
   bool is_missing(std::size_t row, std::size_t column) const;
 
   /// The row's line in the file.
