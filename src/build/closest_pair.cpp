@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "treesel/core/parallel.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "build/closest_pair.cpp"
 #include <hwy/foreach_target.h>
@@ -46,7 +48,7 @@ ClosestPair::ClosestPair(const DistanceMatrix& distances)
       offsets_(distances.size()),
       bounds_(distances.size(), kUnknown),
       to_union_(distances.size()) {
-  for (std::size_t i = 0; i < size(); ++i) std::copy_n(distances.row(i).data(), i, row(i));
+  parallel_for(size(), grain_for(size() / 8), [&](std::size_t i) { std::copy_n(distances.row(i).data(), i, row(i)); });
 }
 
 void ClosestPair::move_last_to(std::size_t slot) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "build/closest_pair.hpp"
+#include "treesel/core/parallel.hpp"
 #include "treesel/core/progress.hpp"
 #include "treesel/tree/edit.hpp"
 
@@ -61,7 +62,8 @@ Tree neighbor_joining(const DistanceMatrix& distances) {
   Forest forest(leaves);
   Progress progress("neighbor-joining", leaves);
   std::vector<double> sums(leaves);
-  for (std::size_t i = 0; i < leaves; ++i) sums[i] = std::reduce(distances.row(i).begin(), distances.row(i).end(), 0.0);
+  parallel_for(leaves, grain_for(leaves / 4),
+               [&](std::size_t i) { sums[i] = std::reduce(distances.row(i).begin(), distances.row(i).end(), 0.0); });
   std::vector<float> offsets(leaves);
   while (clusters.size() > 2) {
     const double scale = 1 / static_cast<double>(clusters.size() - 2);

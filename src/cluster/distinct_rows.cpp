@@ -9,15 +9,15 @@
 
 namespace treesel {
 
-DistinctRows::DistinctRows(const Comparer& comparer, const Taxa& names) : item_of(names.size()) {
-  std::vector<TaxonId> sorted(names.size());
+DistinctRows::DistinctRows(const Taxa& names, const std::function<std::strong_ordering(TaxonId, TaxonId)>& by_content)
+    : sorted(names.size()), item_of(names.size()) {
   std::iota(sorted.begin(), sorted.end(), 0);
   std::ranges::sort(sorted, [&](TaxonId a, TaxonId b) {
-    const auto order = comparer.order(a, b);
+    const auto order = by_content(a, b);
     return std::is_eq(order) ? names.name(a) < names.name(b) : std::is_lt(order);
   });
   for (const TaxonId taxon : sorted) {
-    if (taxa.empty() || std::is_neq(comparer.order(taxa.back(), taxon))) {
+    if (taxa.empty() || std::is_neq(by_content(taxa.back(), taxon))) {
       taxa.push_back(taxon);
       copies.push_back(0);
     }

@@ -35,4 +35,8 @@ void parallel_ranges(std::size_t count, std::size_t grain, const std::function<v
                     [&](const auto& range) { work(range.begin(), range.end()); });
 }
 
+void side_by_side(const std::function<void()>& first, const std::function<void()>& second, std::size_t steps) {
+  parallel_for(2, grain_for(steps), [&](std::size_t i) { i == 0 ? first() : second(); });
+}
+
 }  // namespace treesel

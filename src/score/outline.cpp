@@ -28,9 +28,7 @@ Outline Outliner::operator()(std::span<const TaxonId> chosen) {
     if (mark == kNoTaxon || tree_.is_leaf(v)) {
       builder.add_leaf(std::min(mark, static_cast<TaxonId>(chosen.size())));
     } else {
-      std::size_t children = 0;
-      for ([[maybe_unused]] const NodeId child : tree_.children(v)) ++children;
-      builder.join(children);
+      builder.join(tree_.child_count(v));
     }
   }
   outline.tree = std::move(builder).finish();

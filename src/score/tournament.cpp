@@ -29,7 +29,7 @@ void offer(std::vector<Tournament::Leader>& leaders, std::size_t kept, const Sco
 Tournament::Tournament(const Rule& rule, TreeStream& trees, const NestedRule* explainer, std::size_t kept)
     : sheet(rule) {
   Progress progress("trees scored", 0);
-  for (auto batch = trees.next_batch(); !batch.empty(); batch = trees.next_batch()) {
+  const auto judge = [&](std::span<const Tree> batch) {
     const std::size_t first = sheet.trees();
     sheet.add(batch);
     for (std::size_t i = 0; i < batch.size(); ++i) offer(leaders, kept, sheet, first + i, batch[i]);
@@ -40,6 +40,11 @@ Tournament::Tournament(const Rule& rule, TreeStream& trees, const NestedRule* ex
       });
     }
     progress.advance(batch.size());
+  };
+  // Fetching the text is serial, so the next batch is read while this one is judged.
+  for (auto next = trees.next_batch(); !next.empty();) {
+    const std::span<const Tree> batch = next;
+    side_by_side([&] { next = trees.next_batch(); }, [&] { judge(batch); }, 20 * batch.size() * batch.front().size());
   }
 }
 

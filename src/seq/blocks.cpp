@@ -103,7 +103,10 @@ Layout parse_mega(const Excerpt& text) {
       if (tokens.accept("format")) {
         read_mega_format(tokens, text, layout);
       } else {
-        tokens.advance(std::min(rest.find(';'), rest.size() - 1));  // Titles are prose, with quotes that never close.
+        // Titles are prose, with quotes that never close.
+        const std::size_t end = tokens.rest().find(';');
+        if (end == std::string_view::npos) throw Error(text.place(rest.data()), "no ';' ends this command");
+        tokens.advance(end + 1);
       }
     } else if (tokens.accept('#')) {
       row = named.row(without_group(tokens.word(kBlanks)), rest.data());

@@ -182,6 +182,7 @@ class TreeStream::State {
   void read_batch() {
     constexpr std::size_t kEnoughTrees = 256;
     constexpr std::size_t kEnoughNodes = 50'000;
+    std::swap(batch_, previous_batch_);
     batch_size_ = 0;
     for (std::size_t nodes = 0; current_ < files_.size() && batch_size_ < kEnoughTrees && nodes < kEnoughNodes;) {
       File& file = files_[current_];
@@ -201,7 +202,7 @@ class TreeStream::State {
     }
   }
 
-  /// Swaps, so that the last batch's trees are freed by the threads that parse the next.
+  /// Swaps, so that an old batch's trees are freed by the threads that parse the next.
   void take(ReadTree& tree) {
     if (!tree.tips->note.empty() && !std::exchange(noted_, true)) {
       log::info("{}: {}", files_[current_].input.name(), tree.tips->note);
@@ -223,6 +224,7 @@ class TreeStream::State {
   std::size_t current_ = 0;
   std::optional<TreeReader> reader_;
   std::vector<Tree> batch_;
+  std::vector<Tree> previous_batch_;
   std::size_t batch_size_ = 0;
   bool batch_is_fresh_ = true;
   std::size_t count_ = 0;

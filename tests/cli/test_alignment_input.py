@@ -23,7 +23,7 @@ SAME_AS_CLEAN = {
     "nexus set": NEXUS.format("", "a ACGTACGTAC\nb ACGTACGAAT\nc TCG{AG}ACCTAC"),
     "nexus dots": NEXUS.format("matchchar=.", DOTTED),
     "phylip dots": "3 10\n" + DOTTED,
-    "mega dots": "#mega\n!Title x;\n" + "".join(f"#{line}\n" for line in DOTTED.splitlines()),
+    "mega dots": "#mega\n!     Title Darwin's finches;\n" + "".join(f"#{line}\n" for line in DOTTED.splitlines()),
     "stockholm dots": "# STOCKHOLM 1.0\na ACGTACGTAC\nb ACGTACGAAT\nc TCG.ACCTAC\n#=GC SS_cons <<<....>>>\n//\n",
     "phylip strict": "3 10\na         ACGTACGTAC\nb         ACGTACGAAT\nc         TCG-ACCTAC\n",
     "phylip interleaved": "3 10\na ACGTAC\nb ACGTAC\nc TCG-AC\n\nGTAC\nGAAT\nCTAC\n",
@@ -42,6 +42,7 @@ REFUSED = {
     "xz": (lzma.compress(CLEAN.encode()), ["xz"]),
     "cut-off gzip": (gzip.compress(CLEAN.encode())[:-6], ["cut off"]),
     "two phylip readings": ("2 5\nA CG\nC GT\nG TA\nT AC\n", ["ambiguous", "sequential", "interleaved"]),
+    "cut-off mega": ("#mega\n!   Title", ["aln:2:1", "no ';'"]),
     "short phylip": ("4 10\n" + DOTTED, ["4 sequences", "cut off"]),
     "no-break spaces": ("3 10\n" + DOTTED.replace(" ", "\u00a0"), ["no-break spaces"]),
 }

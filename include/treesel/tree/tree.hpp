@@ -53,6 +53,12 @@ class Tree {
   NodeId subtree_begin(NodeId node) const { return nodes_[node].subtree_begin; }
   Children children(NodeId node) const { return {nodes_.data(), first_child(node)}; }
 
+  std::size_t child_count(NodeId node) const {
+    std::size_t count = 0;
+    for (NodeId child = first_child(node); child != kNoNode; child = next_sibling(child)) ++count;
+    return count;
+  }
+
   /// `kNoTaxon` for an internal node.
   TaxonId taxon(NodeId node) const { return nodes_[node].taxon; }
   void set_taxon(NodeId leaf, TaxonId taxon) { nodes_[leaf].taxon = taxon; }

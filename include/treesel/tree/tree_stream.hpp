@@ -39,7 +39,8 @@ class TreeStream {
   /// The ids that `taxa()` have among the taxa given.
   std::span<const TaxonId> kept() const;
 
-  /// The next trees, valid until the next call; empty at the end. The batches do not depend on the thread count.
+  /// The next trees; empty at the end. They stay valid during and after one more call, so that reading can overlap
+  /// with the work on them. The batches do not depend on the thread count.
   std::span<const Tree> next_batch();
 
   /// All the trees that are left.
