@@ -55,9 +55,11 @@ def main() -> None:
         small, large = written_files(Path(folder, "small"), 800), written_files(Path(folder, "large"), 8000)
         for name, path in large.items():
             ours = treesel("check", path, repeats=5).seconds
-            if name in BIOPYTHON_FORMATS:
-                compare(f"read {name}, 8000 x 5000", ours, "AlignIO", seconds_of(lambda: AlignIO.read(path, name)))
             tenth = treesel("check", small[name], repeats=5).seconds
+            if name == "nexus":  # Biopython takes minutes on the large one.
+                compare("read nexus, 800 x 5000", tenth, "AlignIO", seconds_of(lambda: AlignIO.read(small[name], name)))
+            elif name in BIOPYTHON_FORMATS:
+                compare(f"read {name}, 8000 x 5000", ours, "AlignIO", seconds_of(lambda: AlignIO.read(path, name)))
             report(f"read {name}: time against a tenth of the input", ours / tenth, "x", at_most=11)
     for what, script in REFUSALS.items():
         report(f"refuse {what} within 1 GB", seconds_of(lambda: refuse(script)), "s", at_most=2)

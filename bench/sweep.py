@@ -23,7 +23,10 @@ def sweep(what: str, fasta: Path, trees: Path) -> None:
     }
     cells = []
     for name, command in commands.items():
-        times = [treesel(*command, "--format", each, repeats=1, keep=False).seconds for each in FORMATS]
+        times: list[float] = []
+        for each in FORMATS:
+            if sum(times) < 10:  # A run that long is not about its output.
+                times.append(treesel(*command, "--format", each, repeats=1, keep=False).seconds)
         cells.append(f"{name} " + "/".join(f"{1000 * seconds:.0f}" for seconds in times))
     cells.append(f"build {1000 * treesel('build', fasta, repeats=1, keep=False).seconds:.0f}")
     print(f"{what:<28}", "  ".join(cells), flush=True)

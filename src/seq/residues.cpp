@@ -1,6 +1,7 @@
 #include "seq/residues.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "seq/residues.cpp"
@@ -33,6 +34,15 @@ HWY_INLINE hn::Vec<Bytes> look_up(const ByteMap& map, const char* text) {
 #endif
 }
 
+/// In an interleaved file a row's pieces lie too far apart for the CPU to foresee.
+HWY_INLINE void fetch_ahead(std::span<const std::string_view> pieces, const std::string_view& present) {
+  constexpr std::size_t kAhead = 12;
+  const std::size_t later = static_cast<std::size_t>(&present - pieces.data()) + kAhead;
+  if (later >= pieces.size()) return;
+  __builtin_prefetch(pieces[later].data());
+  __builtin_prefetch(pieces[later].data() + 64);
+}
+
 Survey survey(std::span<const std::string_view> pieces, const ByteMap& kinds) {
   const Bytes d;
   Survey total;
@@ -43,7 +53,8 @@ Survey survey(std::span<const std::string_view> pieces, const ByteMap& kinds) {
     total.informative += hn::CountTrue(d, hn::TestBit(found, hn::Set(d, kInformative)));
     total.bases += hn::CountTrue(d, hn::TestBit(found, hn::Set(d, kBase)));
   };
-  for (const std::string_view piece : pieces) {
+  for (const std::string_view& piece : pieces) {
+    fetch_ahead(pieces, piece);
     std::size_t i = 0;
     for (; i + hn::Lanes(d) <= piece.size(); i += hn::Lanes(d)) add(look_up(kinds, piece.data() + i));
     add(hn::IfThenElseZero(hn::FirstN(d, piece.size() - i), look_up(kinds, piece.data() + i)));
@@ -57,14 +68,20 @@ Survey survey(std::span<const std::string_view> pieces, const ByteMap& kinds) {
 void translate(std::span<const std::string_view> pieces, const ByteMap& codes, std::uint8_t* out) {
   const Bytes d;
   alignas(16) const ByteMap map = codes;  // A copy cannot alias `out`, so its rows stay in registers.
-  for (const std::string_view piece : pieces) {
-    for (std::size_t i = 0; i < piece.size();) {
+  for (const std::string_view& piece : pieces) {
+    fetch_ahead(pieces, piece);
+    for (std::size_t i = 0; i < piece.size(); i += hn::Lanes(d)) {
       const auto found = look_up(map, piece.data() + i);
-      hn::StoreU(found, d, out);
-      const std::intptr_t skip = hn::FindFirstTrue(d, hn::Eq(found, hn::Set(d, kSkip)));
-      const std::size_t kept = std::min(skip < 0 ? hn::Lanes(d) : static_cast<std::size_t>(skip), piece.size() - i);
-      out += kept;
-      i += skip < 0 ? hn::Lanes(d) : kept + 1;
+      std::uint64_t kept = 0;
+      hn::StoreMaskBits(
+          d, hn::AndNot(hn::Eq(found, hn::Set(d, kSkip)), hn::FirstN(d, std::min(piece.size() - i, hn::Lanes(d)))),
+          reinterpret_cast<std::uint8_t*>(&kept));
+      // Each run of residues is stored with whatever follows it, which the next run overwrites.
+      for (; kept != 0; kept &= kept + (kept & -kept)) {
+        const int start = std::countr_zero(kept);
+        hn::StoreU(start == 0 ? found : look_up(map, piece.data() + i + start), d, out);
+        out += std::countr_one(kept >> start);
+      }
     }
   }
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "treesel/core/memory.hpp"
+#include "treesel/core/parallel.hpp"
 #include "treesel/core/random.hpp"
 
 namespace treesel {
@@ -13,7 +14,9 @@ namespace treesel {
 class HashIds {
  public:
   explicit HashIds(std::size_t most_hashes) : slots_(std::bit_ceil(2 * most_hashes + 1)) {
-    std::fill(slots_.begin(), slots_.end(), Slot{0, kEmpty});
+    parallel_ranges(slots_.size(), 1 << 18, [&](std::size_t begin, std::size_t end) {
+      std::fill(slots_.begin() + begin, slots_.begin() + end, Slot{0, kEmpty});
+    });
   }
 
   /// The number of `hash`, which equals the count of earlier distinct hashes if it is new.
