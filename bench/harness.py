@@ -26,17 +26,18 @@ class Timing:
 
 
 def measure(command: Command, repeats: int = 3, keep_output: bool = True) -> Timing:
-    """The fastest of `repeats` runs of a whole process."""
-    runs = []
-    for _ in range(repeats):
-        with tempfile.NamedTemporaryFile("r") as usage, tempfile.TemporaryFile("w+") as output:
-            timed = ["/usr/bin/time", "-f", "%M", "-o", usage.name, *map(str, command)]
-            start = time.perf_counter()
-            subprocess.run(timed, stdout=output if keep_output else subprocess.DEVNULL, env=ONE_THREAD, check=True)
-            seconds = time.perf_counter() - start
-            output.seek(0)
-            runs.append(Timing(seconds, int(usage.read()) * 1024 / 1e6, output.read()))
-    return min(runs, key=lambda run: run.seconds)
+    """The fastest of `repeats` runs of a whole process. Only the first pays for the wrapper that finds its memory."""
+    seconds = []
+    with tempfile.NamedTemporaryFile("r") as usage:
+        for wrapper in [["/usr/bin/time", "-f", "%M", "-o", usage.name]] + [[]] * (repeats - 1):
+            with tempfile.TemporaryFile("w+") as output:
+                start = time.perf_counter()
+                stdout = output.fileno() if keep_output else subprocess.DEVNULL
+                subprocess.run([*wrapper, *map(str, command)], stdout=stdout, env=ONE_THREAD, check=True)
+                seconds.append(time.perf_counter() - start)
+                output.seek(0)
+                text = output.read()
+        return Timing(min(seconds), int(usage.read()) * 1024 / 1e6, text)
 
 
 def treesel(*args: Union[str, int, float, Path], threads: int = 1, repeats: int = 3, keep: bool = True) -> Timing:

@@ -8,6 +8,7 @@
 #include "treesel/cluster/pair_tally.hpp"
 #include "treesel/cluster/profile_tally.hpp"
 #include "treesel/cluster/tree_start.hpp"
+#include "treesel/core/error.hpp"
 #include "treesel/core/parallel.hpp"
 #include "treesel/core/progress.hpp"
 #include "treesel/tree/edit.hpp"
@@ -116,7 +117,7 @@ std::vector<Partition> Clusterer::search_sample(std::span<const std::size_t> ks,
   const std::size_t starts = restarts() + (start != nullptr ? 1 : 0);
   const std::size_t runs = starts * ks.size();
   const std::size_t team_size =
-      by_profile_ ? 1 : std::clamp<std::size_t>(runs / thread_count(), 1, 1 + kTeamClusters / ks.back());
+      by_profile_ ? 1 : std::clamp<std::size_t>(runs / thread_count(), 1, 1 + kTeamClusters / std::ranges::max(ks));
   const std::size_t teams = (runs + team_size - 1) / team_size;
   std::vector<std::vector<Partition>> found(ks.size(), std::vector<Partition>(starts));
   Progress progress("clustering", runs);
@@ -195,6 +196,10 @@ std::vector<Partition> Clusterer::place(const Members& members, std::span<const 
 }
 
 std::vector<Partition> Clusterer::search(std::span<const std::size_t> ks, const Tree* start) {
+  if (std::ranges::max(ks) > searched()) {
+    throw Error("cannot make {} clusters of a sample of {} sequences; give a smaller --k, or --exact",
+                std::ranges::max(ks), searched());
+  }
   std::vector<Partition> partitions = search_sample(ks, start);
   if (searched() < distinct()) {
     std::vector<std::vector<Label>> labelings(ks.size());

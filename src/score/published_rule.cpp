@@ -96,7 +96,8 @@ class Scorer {
       const double* numbers = &column_.numbers[group * column_.numberings];
       for (std::size_t i = 0; i < sums_.size(); ++i) sums_[i] += weight * numbers[i];
     }
-    const double sum = std::transform_reduce(sums_.begin(), sums_.end(), 0.0, std::plus(), [](double x) { return std::abs(x); });
+    const double sum =
+        std::transform_reduce(sums_.begin(), sums_.end(), 0.0, std::plus(), [](double x) { return std::abs(x); });
     return sum / static_cast<double>(sums_.size());
   }
 

@@ -27,7 +27,8 @@ std::vector<Standing> standings_of(const ScoreSheet& sheet, std::size_t leader) 
       standings[tree] = sheet.total(tree) - sheet.total(leader) <= noise ? Standing::close : Standing::worse;
     }
   });
-  if (std::ranges::count(standings, Standing::close) > 0) std::ranges::replace(standings, Standing::best, Standing::close);
+  if (std::ranges::count(standings, Standing::close) > 0)
+    std::ranges::replace(standings, Standing::best, Standing::close);
   return standings;
 }
 
@@ -40,7 +41,8 @@ void ScoreSheet::add(std::span<const Tree> trees) {
   if (scores_.size() < totals_.size() * width_) scores_.resize(totals_.size() * width_ + scores_.size() / 2);
   parallel_for(trees.size(), grain_for(std::size_t{100} * trees.front().size()), [&](std::size_t i) {
     rule_.score(trees[i], {&scores_[(first + i) * width_], width_});
-    for (std::size_t column = 0; column < rule_.columns().size(); ++column) totals_[first + i] += score(first + i, column);
+    for (std::size_t column = 0; column < rule_.columns().size(); ++column)
+      totals_[first + i] += score(first + i, column);
   });
 }
 
@@ -84,7 +86,8 @@ Ranking::Ranking(const ScoreSheet& sheet) : order(sheet.trees()), wins(sheet.tre
   column_ranks.resize(columns + 1);
   parallel_for(columns + 1, grain_for(20 * sheet.trees()), [&](std::size_t column) {
     std::vector<double> values(sheet.trees());
-    for (std::size_t t = 0; t < values.size(); ++t) values[t] = column < columns ? sheet.score(t, column) : sheet.total(t);
+    for (std::size_t t = 0; t < values.size(); ++t)
+      values[t] = column < columns ? sheet.score(t, column) : sheet.total(t);
     column_ranks[column] = ranks_of(values);
   });
   ranks = std::move(column_ranks.back());

@@ -108,3 +108,22 @@ def test_a_sampled_result_says_so(treesel):
     done = treesel.run("score", "big.fasta", "far.nwk", "true.nwk", "--k", 4, "--format", "json")
     assert "approximate" in done.stderr and '"approximate": true' in done.stdout
     assert done.stdout.index('"tree":"true"') < done.stdout.index('"tree":"far"')
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["A", "C"],
+        ["A", "C", "C"],
+        ["A", "C", "G", "T"],
+        ["A-", "-C", "A-", "-G"],
+        ["AR", "CN", "AY", "CC", "A-"],
+        ["ML", "MV", "WL"],
+    ],
+)
+@pytest.mark.parametrize("command", [["score", "--explain"], ["score", "--rule", "published"], ["select"]])
+def test_the_smallest_alignments_give_numbers(treesel, rows, command):
+    treesel.write("aln", "".join(f">t{i}\n{row}\n" for i, row in enumerate(rows)))
+    star = "({});".format(",".join(f"t{i}" for i in range(len(rows))))
+    found = treesel.rows(*command, "aln", "-", "--report", "page.html", input=treesel.run("build", "aln").stdout + star)
+    assert len(found) == 5 and all(float(row.get("total") or row["misclass"]) >= 0 for row in found)

@@ -110,6 +110,7 @@ TEST_CASE("a sample finds well-separated families, and everyone else joins the r
   const std::size_t k = 3;
   const std::vector<Label> labels = clusterer.search({&k, 1}).front().labels;
   CHECK(clusterer.searched() < clusterer.distinct());
+  CHECK_THROWS_WITH(clusterer.search(std::vector<std::size_t>{4000}), ContainsSubstring("--exact"));
   CHECK(std::set{labels[0], labels[1], labels[2]}.size() == 3);
   CHECK(std::equal(labels.begin() + 3, labels.end(), labels.begin()));
 }

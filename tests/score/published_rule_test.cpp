@@ -82,7 +82,8 @@ TEST_CASE("an outgroup roots the tree wherever it was written, and unlabelled ta
   const Tree expected = parse_newick("((a,b),(c,(d,f)));", taxa);
   Random random(1);
   for (int i = 0; i < 10; ++i) {
-    CHECK(score_of(test::rewritten(tree, random), grouping, Numbering::given, {0, 1}) == obvious_score(expected, grouping));
+    CHECK(score_of(test::rewritten(tree, random), grouping, Numbering::given, {0, 1}) ==
+          obvious_score(expected, grouping));
   }
 }
 
