@@ -8,7 +8,7 @@ import numpy as np
 from harness import TREESEL, compare, measure, r_seconds, report, simulate, treesel
 from scipy.spatial.distance import pdist
 
-GAPS = {"": [], ", 10% gaps": ["--missing", "0.1"]}
+GAPS: dict[str, list[str]] = {"": [], ", 10% gaps": ["--missing", "0.1"]}
 
 
 def scipy_seconds(fasta: Path) -> float:

@@ -8,6 +8,7 @@ from statistics import mean
 from harness import ROOT, TREESEL, Command, Timing, adjusted_rand, measure, report, simulate, treesel, tsv_rows
 
 SEEDS = (1, 2, 3)
+SHAPES: dict[str, list[str]] = {"": [], " ladder": ["--shape", "ladder"], " near-identical": ["--depth", "0.002"]}
 
 
 def on_threads(what: str, command: Command) -> Timing:
@@ -25,7 +26,7 @@ def growth(what: str, small: Command, large: Command, at_most: float, megabytes:
 
 
 def many_sequences(folder: Path) -> None:
-    for note, options in {"": [], " ladder": ["--shape", "ladder"], " near-identical": ["--depth", "0.002"]}.items():
+    for note, options in SHAPES.items():
         small = simulate(folder / "small", 10_000, 1500, *options, "--moves", 500, trees=10)
         large = simulate(folder / "large", 100_000, 1500, *options, "--moves", 500, trees=10)
         growth(f"cluster, 100000 x 1500{note}", ["cluster", small[0]], ["cluster", large[0]], 15, 2000)
@@ -66,10 +67,11 @@ def sampled_against_exact(folder: Path) -> None:
         across, within, speedups = [], [], []
         for data in SEEDS:
             options = ["--seed", str(data), "--rate-spread", "0.3", "--moves", "500"]
-            inputs = simulate(folder / "small", 10_000, 1500, *options, trees=10)[: 1 if command == "cluster" else 2]
+            fasta, trees = simulate(folder / "small", 10_000, 1500, *options, trees=10)
+            inputs = [fasta] if command == "cluster" else [fasta, trees]
             sampled, exact = (
-                [treesel(command, *inputs, *flag, "--seed", seed, threads=2, repeats=1) for seed in SEEDS]
-                for flag in ([], ["--exact"])
+                [treesel(command, *inputs, *flags.split(), "--seed", seed, threads=2, repeats=1) for seed in SEEDS]
+                for flags in ("", "--exact")
             )
             across += [agreement(sampled[i], exact[j]) for i, j in itertools.permutations(range(len(SEEDS)), 2)]
             within += [agreement(*pair) for pair in itertools.combinations(exact, 2)]
@@ -80,7 +82,7 @@ def sampled_against_exact(folder: Path) -> None:
 
 
 def start_up() -> None:
-    score = [TREESEL, "score", ROOT / "data" / "primates.fasta", ROOT / "data" / "primates.nwk"]
+    score: Command = [TREESEL, "score", ROOT / "data" / "primates.fasta", ROOT / "data" / "primates.nwk"]
     extra = measure(score, repeats=100).seconds - measure([TREESEL, "--version"], repeats=100).seconds
     report("score on the primates, beyond --version", 1000 * extra, "ms", at_most=3)
 
