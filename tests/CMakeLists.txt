@@ -23,3 +23,9 @@ endforeach()
 find_program(PYTEST NAMES pytest pytest-3)
 add_test(NAME cli COMMAND ${PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 set_tests_properties(cli PROPERTIES ENVIRONMENT "TREESEL=$<TARGET_FILE:treesel>;TREESEL_SANITIZE=${TREESEL_SANITIZE}")
+
+# scripts/fuzz and the package test build these. Listing them tells clang-tidy and editors how they compile.
+file(GLOB built_elsewhere CONFIGURE_DEPENDS fuzz/*.cpp package/*.cpp)
+add_library(built_elsewhere OBJECT EXCLUDE_FROM_ALL ${built_elsewhere})
+target_compile_definitions(built_elsewhere PRIVATE FORMATS=fasta)
+target_link_libraries(built_elsewhere PRIVATE treesel::treesel)

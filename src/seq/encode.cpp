@@ -61,10 +61,9 @@ class Encoder {
 
   Taxa names() const {
     Taxa taxa;
-    for (std::size_t row = 0; row < rows_.size(); ++row) {
-      const std::string& name = rows_[row].name;
-      if (taxa.add(name)) continue;
-      throw name_used_twice(name, rows_[taxa.find(name).value_or(0)].position, rows_[row].position, text_);
+    for (const RowText& row : rows_) {
+      if (taxa.add(row.name)) continue;
+      throw name_used_twice(row.name, rows_[taxa.find(row.name).value_or(0)].position, row.position, text_);
     }
     return taxa;
   }

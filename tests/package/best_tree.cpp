@@ -8,8 +8,7 @@
 
 int main(int argc, char** argv) try {
   if (argc != 3) return 2;
-  treesel::Input sequences(argv[1]);
-  const treesel::Alignment alignment = treesel::read_alignment(sequences);
+  const treesel::Alignment alignment = treesel::read_alignment(treesel::Input(argv[1]));
   std::vector<treesel::Input> files;
   files.emplace_back(argv[2]);
   treesel::TreeStream trees(std::move(files), alignment.taxa());

@@ -30,12 +30,13 @@ def by_index(rows):
         ("papillomavirus140/140.phy", "LG+G4{0.9}"),
     ],
 )
-def test_likelihoods_are_as_high_as_iqtrees(treesel, shared, alignment, model):
+def test_likelihoods_are_as_high_as_iqtrees(treesel, shared, data, alignment, model):
     path = shared / "corpus/real" / alignment
     trees = path.with_name("trees.nwk")
     ours = by_index(treesel.rows("select", path, trees, "--model", model))
     options = ["-m", model, "-te", trees, "-z", trees, "-wsl", "-keep-ident", "-T", 1, "-pre", "iq"]
-    output_of("iqtree2", "-s", path, *options, cwd=treesel.folder)
+    # IQ-TREE 2.0 cannot read the NEXUS file, and the example holds the same sequences.
+    output_of("iqtree2", "-s", data / "primates.fasta" if path.suffix == ".nex" else path, *options, cwd=treesel.folder)
     theirs = by_index(treesel.rows("select", "--site-lnl", "iq.sitelh"))
     gains = [float(a["lnl"]) - float(b["lnl"]) for a, b in zip(ours, theirs, strict=True)]
     assert -0.1 < min(gains) < 0.1, gains
