@@ -7,7 +7,7 @@
 namespace treesel {
 namespace {
 
-/// Each node halves the weight of what lies beyond it, which after this many no longer shows in a float.
+/// Each node halves the weight of what lies beyond it, which after this many is lost in a float.
 constexpr int kNegligibleHalvings = 32;
 
 }  // namespace
