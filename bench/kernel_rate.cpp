@@ -86,7 +86,7 @@ void print_rates() {
   set_thread_count(1);
   const Alignment alignment = random_alignment();
   const auto columns = distinct_columns(alignment);
-  const Comparer comparer(alignment, columns, plain_weights(columns));
+  const Comparer comparer(ColumnBits(alignment, columns));
   std::vector<TaxonId> taxa(kTaxa);
   std::iota(taxa.begin(), taxa.end(), 0);
   for (const std::string& target : simd_targets()) {

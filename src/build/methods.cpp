@@ -48,7 +48,7 @@ std::vector<Tree> build_trees(Alignment alignment, std::span<const Method> metho
   const DistinctRows rows(alignment.taxa(), [&](TaxonId a, TaxonId b) {
     return std::memcmp(alignment.row(a).data(), alignment.row(b).data(), alignment.sites()) <=> 0;
   });
-  alignment = alignment.subset(rows.taxa);
+  alignment.keep(rows.taxa);
   log::debug("{}", counted(alignment.rows(), "distinct sequence"));
   const DistanceMatrix distances = pair_distances(alignment, correction);
 

@@ -29,8 +29,8 @@ void run(const Options& options) {
   }
   Job job(options.common, {options.alignment.path});
   const Alignment alignment = load_alignment(options.alignment);
-  const std::vector<DistinctColumn> columns = compared_columns(alignment, options.missing);
-  const Comparer comparer(alignment, columns, plain_weights(columns),
+  const Buffer<DistinctColumn> columns = compared_columns(alignment, options.missing);
+  const Comparer comparer(ColumnBits(alignment, columns),
                           formula_of(options.correction, alignment.coding().alphabet()));
   Result heading = job.result("dist");
   heading.settings = {{"alignment", options.alignment.path},

@@ -46,7 +46,7 @@ std::vector<TaxonId> warn_of_empty_rows(const Alignment& alignment, std::string_
   const std::vector<TaxonId> with_data = rows_with_data(alignment);
   if (with_data.empty()) throw Error(Place{source}, "the sequences have no data, only gaps and unknown residues");
   std::vector<TaxonId> empty;
-  for (TaxonId row = 0; row < alignment.rows(); ++row) {
+  for (TaxonId row = 0; with_data.size() + empty.size() < alignment.rows(); ++row) {
     if (!std::ranges::binary_search(with_data, row)) empty.push_back(row);
   }
   if (!empty.empty()) {

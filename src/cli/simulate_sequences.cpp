@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "cli/commands.hpp"
@@ -9,7 +8,7 @@
 #include "treesel/core/log.hpp"
 #include "treesel/core/memory.hpp"
 #include "treesel/core/parallel.hpp"
-#include "treesel/core/text.hpp"
+#include "treesel/seq/write.hpp"
 #include "treesel/simulate/sequences.hpp"
 #include "treesel/simulate/trees.hpp"
 #include "treesel/tree/newick.hpp"
@@ -52,11 +51,18 @@ std::pair<Tree, Taxa> given_tree(const std::string& path) {
 }
 
 std::pair<Tree, Taxa> made_tree(const SimulateOptions& options, Random& random) {
-  Tree tree = options.paper_rate             ? paper_tree(*options.paper_rate)
-              : options.shape == Shape::yule ? yule_tree(options.taxa, random)
-                                             : ladder_tree(options.taxa, random);
+  const std::size_t leaves = options.paper_rate ? kPaperTaxa : options.taxa;
+  Tree tree;
   Taxa taxa;
-  for (std::size_t i = 1; i <= tree.leaf_count(); ++i) taxa.add(fmt::format("t{}", i));
+  const auto draw = [&] {
+    tree = options.paper_rate             ? paper_tree(*options.paper_rate)
+           : options.shape == Shape::yule ? yule_tree(leaves, random)
+                                          : ladder_tree(leaves, random);
+  };
+  const auto name = [&] {
+    for (std::size_t i = 1; i <= leaves; ++i) taxa.add(fmt::format("t{}", i));
+  };
+  side_by_side(draw, name, 100 * leaves);
   return {std::move(tree), std::move(taxa)};
 }
 
@@ -66,22 +72,6 @@ std::pair<Tree, Taxa> true_tree(const SimulateOptions& options, Random random) {
   if (options.depth || is_random) scale_to_depth(truth.first, options.depth.value_or(kDefaultDepth));
   if (options.rate_spread > 0) spread_rates(truth.first, options.rate_spread, random);
   return truth;
-}
-
-void write_fasta(Output& output, const Alignment& alignment) {
-  std::array<char, 256> letters{};
-  for (std::size_t code = 0; code < alignment.coding().codes(); ++code) {
-    letters[code] = alignment.coding().letter(static_cast<Code>(code));
-  }
-  std::string line(alignment.sites() + 1, '\n');
-  for (TaxonId taxon = 0; taxon < alignment.rows(); ++taxon) {
-    parallel_ranges(alignment.sites(), grain_for(1), [&](std::size_t begin, std::size_t end) {
-      const auto codes = alignment.row(taxon).subspan(begin, end - begin);
-      std::ranges::transform(codes, &line[begin], [&letters](Code code) { return letters[code]; });
-    });
-    output.print(">{}\n", printable(alignment.taxa().name(taxon)));
-    output.write(line);
-  }
 }
 
 void run_simulate(const SimulateOptions& options) {

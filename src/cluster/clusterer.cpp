@@ -40,16 +40,16 @@ std::vector<std::size_t> default_ks(std::size_t distinct) {
   return ks;
 }
 
-std::vector<DistinctColumn> compared_columns(const Alignment& alignment, Missing missing) {
-  std::vector<DistinctColumn> columns = distinct_columns(alignment);
-  return missing == Missing::complete ? complete_columns(columns) : std::move(columns);
+Buffer<DistinctColumn> compared_columns(const Alignment& alignment, Missing missing) {
+  Buffer<DistinctColumn> columns = distinct_columns(alignment);
+  return missing == Missing::complete ? complete_columns(std::move(columns)) : std::move(columns);
 }
 
 Clusterer::Clusterer(const Alignment& alignment, const ClusterOptions& options)
     : alignment_(alignment),
       options_(options),
       columns_(compared_columns(alignment, options.missing)),
-      comparer_(alignment, columns_, plain_weights(columns_)),
+      comparer_(ColumnBits(alignment, columns_)),
       rows_(comparer_, alignment.taxa()),
       by_profile_(options.missing == Missing::sitewise && std::ranges::any_of(columns_, &DistinctColumn::gappy)) {
   draw_sample();

@@ -5,6 +5,7 @@
 
 #include "treesel/core/error.hpp"
 #include "treesel/core/log.hpp"
+#include "treesel/core/parallel.hpp"
 #include "treesel/core/text.hpp"
 
 namespace treesel {
@@ -12,12 +13,16 @@ namespace treesel {
 DistinctRows::DistinctRows(const Taxa& names, const std::function<std::strong_ordering(TaxonId, TaxonId)>& by_content)
     : sorted(names.size()), item_of(names.size()) {
   std::iota(sorted.begin(), sorted.end(), 0);
-  std::ranges::sort(sorted, [&](TaxonId a, TaxonId b) {
+  parallel_sort(sorted, [&](TaxonId a, TaxonId b) {
     const auto order = by_content(a, b);
     return std::is_eq(order) ? names.name(a) < names.name(b) : std::is_lt(order);
   });
-  for (const TaxonId taxon : sorted) {
-    if (taxa.empty() || std::is_neq(by_content(taxa.back(), taxon))) {
+  Buffer<bool> is_new(sorted.size());
+  parallel_for(sorted.size(), grain_for(20),
+               [&](std::size_t i) { is_new[i] = i == 0 || std::is_neq(by_content(sorted[i - 1], sorted[i])); });
+  for (std::size_t i = 0; i < sorted.size(); ++i) {
+    const TaxonId taxon = sorted[i];
+    if (is_new[i]) {
       taxa.push_back(taxon);
       copies.push_back(0);
     }

@@ -3,6 +3,7 @@
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_sort.h>
 
 #include <algorithm>
 #include <optional>
@@ -33,6 +34,11 @@ void parallel_ranges(std::size_t count, std::size_t grain, const std::function<v
   if (count <= grain || thread_limit == 1) return work(0, count);
   tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, std::max<std::size_t>(grain, 1)),
                     [&](const auto& range) { work(range.begin(), range.end()); });
+}
+
+void parallel_sort(std::span<std::uint32_t> ids, const std::function<bool(std::uint32_t, std::uint32_t)>& is_before) {
+  if (ids.size() <= grain_for(50) || thread_limit == 1) return std::sort(ids.begin(), ids.end(), std::cref(is_before));
+  tbb::parallel_sort(ids.begin(), ids.end(), std::cref(is_before));
 }
 
 void side_by_side(const std::function<void()>& first, const std::function<void()>& second, std::size_t steps) {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "score/break_counter.hpp"
-#include "treesel/core/hash_ids.hpp"
+#include "treesel/core/numbering.hpp"
 #include "treesel/core/parallel.hpp"
 #include "treesel/tree/edit.hpp"
 #include "treesel/tree/splits.hpp"
@@ -64,10 +64,14 @@ void ClusterSet::collect(std::span<const Tree> hierarchies) {
                [&](std::size_t h) { clades[h] = clades_of(hierarchies[h], leaves_[h]); });
   std::size_t count = 0;
   for (const auto& some : clades) count += some.size();
-  HashIds ids(count);
+  Buffer<Split> splits(count);
+  Split* next = splits.data();
+  for (const auto& some : clades) next = std::ranges::transform(some, next, &Clade::split).out;
+  const Buffer<std::uint32_t> numbers = number_distinct(splits);
+  const std::uint32_t* number = numbers.data();
   for (std::uint32_t h = 0; h < hierarchies.size(); ++h) {
     for (const Clade& clade : clades[h]) {
-      const std::uint32_t cluster = ids.id(clade.split);
+      const std::uint32_t cluster = *number++;
       if (cluster == clusters_.size()) clusters_.push_back({h, clade.begin, clade.size, 0});
       ++clusters_[cluster].occurrences;
       clusters_of_[h].push_back(cluster);

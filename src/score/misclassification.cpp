@@ -22,7 +22,8 @@ class Nesting {
       : alignment_(alignment),
         options_(options),
         columns_(compared_columns(alignment, options.missing)),
-        rows_(Comparer(alignment, columns_, plain_weights(columns_)), alignment.taxa()) {}
+        bits_(alignment, columns_),
+        rows_(Comparer(bits_), alignment.taxa()) {}
 
   std::size_t distinct() const { return rows_.size(); }
 
@@ -50,7 +51,7 @@ class Nesting {
  private:
   Tree nest(std::span<const ColumnWeight> of_one_site, const DistanceFormula& formula, const NestingOptions& options,
             Random random) const {
-    const Comparer comparer(alignment_, columns_, resampled(columns_, of_one_site, random.stream(0)), formula);
+    const Comparer comparer(bits_, formula, resampled(columns_, of_one_site, random.stream(0)));
     return nested_clusters(comparer, rows_, options, random);
   }
 
@@ -79,7 +80,8 @@ class Nesting {
 
   const Alignment& alignment_;
   ClusterOptions options_;
-  std::vector<DistinctColumn> columns_;
+  Buffer<DistinctColumn> columns_;
+  ColumnBits bits_;
   DistinctRows rows_;
 };
 

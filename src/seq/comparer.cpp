@@ -1,7 +1,6 @@
 #include "treesel/seq/comparer.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <limits>
 
@@ -15,20 +14,23 @@ namespace {
 /// The most rows in a tile: enough to repay interleaving its columns, few enough to stay in the cache.
 constexpr std::size_t kTileRows = 1024;
 
-std::size_t state_bits(const Alignment& alignment) { return std::bit_width(alignment.coding().states() - 1); }
+ColumnWeight weight_at(std::span<const DistinctColumn> columns, std::span<const ColumnWeight> weights, std::size_t i) {
+  return weights.empty() ? ColumnWeight{columns[i].count, columns[i].count} : weights[i];
+}
 
-/// The sites to which `weight_of(column, its weights)` gives a weight.
-template <class WeightOf>
-Buffer<WeightedSite> sites_of(std::span<const DistinctColumn> columns, std::span<const ColumnWeight> weights,
-                              const WeightOf& weight_of) {
-  Buffer<WeightedSite> sites(columns.size());
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    sites[count] = {columns[i].site, weight_of(columns[i], weights[i])};
-    count += sites[count].weight > 0 ? 1 : 0;
-  }
-  sites.resize(count);
-  return sites;
+/// Chooses the columns to which `kShareOf` gives a weight.
+template <std::uint64_t (*kShareOf)(DistinctColumn, ColumnWeight)>
+BitPlanes::Chooser chooser(std::span<const DistinctColumn> columns, std::span<const ColumnWeight> weights) {
+  return [=](std::size_t begin, std::size_t end) {
+    Buffer<WeightedColumn> chosen(end - begin);
+    std::size_t count = 0;
+    for (auto i = static_cast<std::uint32_t>(begin); i < end; ++i) {
+      chosen[count] = {i, kShareOf(columns[i], weight_at(columns, weights, i))};
+      count += chosen[count].weight > 0 ? 1 : 0;
+    }
+    chosen.resize(count);
+    return chosen;
+  };
 }
 
 std::uint64_t complete_mismatch(DistinctColumn c, ColumnWeight w) { return c.varies && !c.gappy ? w.mismatch : 0; }
@@ -39,20 +41,12 @@ std::size_t blocks_of(std::size_t count, std::size_t size) { return (count + siz
 
 }  // namespace
 
-std::vector<ColumnWeight> plain_weights(std::span<const DistinctColumn> columns) {
-  std::vector<ColumnWeight> weights;
-  weights.reserve(columns.size());
-  for (const DistinctColumn& column : columns) weights.push_back({column.count, column.count});
-  return weights;
-}
-
-std::vector<DistinctColumn> complete_columns(std::span<const DistinctColumn> columns) {
-  std::vector<DistinctColumn> complete;
-  std::copy_if(columns.begin(), columns.end(), std::back_inserter(complete), [](auto column) { return !column.gappy; });
-  if (complete.empty()) {
+Buffer<DistinctColumn> complete_columns(Buffer<DistinctColumn> columns) {
+  columns.resize(std::remove_if(columns.begin(), columns.end(), std::mem_fn(&DistinctColumn::gappy)) - columns.begin());
+  if (columns.size() == 0) {
     throw Error("--missing complete leaves no site, as some sequence lacks each one; use --missing pairwise");
   }
-  return complete;
+  return columns;
 }
 
 DistanceFormula formula_of(Correction correction, Alphabet alphabet) {
@@ -63,14 +57,15 @@ DistanceFormula formula_of(Correction correction, Alphabet alphabet) {
   return {.terms = {{0.5F, 1, 2, -1}, {0.25F, 1, 0, 2}}};
 }
 
-Comparer::Comparer(const Alignment& alignment, std::span<const DistinctColumn> columns,
-                   std::span<const ColumnWeight> weights, DistanceFormula formula)
-    : complete_(alignment, sites_of(columns, weights, complete_mismatch), {false, state_bits(alignment)}),
-      gappy_(alignment, sites_of(columns, weights, gappy_mismatch), {true, state_bits(alignment)}),
-      presence_(alignment, sites_of(columns, weights, gappy_overlap), {true, 0}),
+Comparer::Comparer(const ColumnBits& source, DistanceFormula formula, std::span<const ColumnWeight> weights)
+    : complete_(source, chooser<complete_mismatch>(source.columns(), weights), {false, source.state_bits()}),
+      gappy_(source, chooser<gappy_mismatch>(source.columns(), weights), {true, source.state_bits()}),
+      presence_(source, chooser<gappy_overlap>(source.columns(), weights), {true, 0}),
       formula_(std::move(formula)) {
+  const std::span<const DistinctColumn> columns = source.columns();
   std::uint64_t overlap = 0;
-  for (std::size_t i = 0; i < columns.size(); ++i) overlap += columns[i].gappy ? 0 : weights[i].overlap;
+  for (std::size_t i = 0; i < columns.size(); ++i)
+    overlap += columns[i].gappy ? 0 : weight_at(columns, weights, i).overlap;
   complete_overlap_ = static_cast<float>(overlap);
 }
 

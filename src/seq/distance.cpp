@@ -56,9 +56,8 @@ UndefinedPairs fill_undefined(DistanceMatrix& distances, std::span<const std::ui
 }
 
 DistanceMatrix pair_distances(const Alignment& alignment, Correction correction) {
-  const std::vector<DistinctColumn> columns = distinct_columns(alignment);
-  const Comparer comparer(alignment, columns, plain_weights(columns),
-                          formula_of(correction, alignment.coding().alphabet()));
+  const Buffer<DistinctColumn> columns = distinct_columns(alignment);
+  const Comparer comparer(ColumnBits(alignment, columns), formula_of(correction, alignment.coding().alphabet()));
   std::vector<TaxonId> taxa(alignment.rows());
   std::iota(taxa.begin(), taxa.end(), 0);
   DistanceMatrix distances = comparer.matrix(taxa);

@@ -23,8 +23,10 @@ std::array<bool, kCodes> codes_in_use(const Alignment& alignment) {
 }  // namespace
 
 SitePatterns::SitePatterns(const Alignment& alignment) : taxa_(alignment.rows()) {
-  std::vector<DistinctColumn> columns = distinct_columns(alignment, &pattern_of_site_);
-  columns.resize((columns.size() + kBlock - 1) / kBlock * kBlock, DistinctColumn{});
+  Buffer<DistinctColumn> columns = distinct_columns(alignment, &pattern_of_site_);
+  const std::size_t distinct = columns.size();
+  columns.resize((distinct + kBlock - 1) / kBlock * kBlock);
+  std::fill(columns.begin() + distinct, columns.end(), DistinctColumn{});
   for (const DistinctColumn& column : columns) weights_.push_back(column.count);
 
   const std::array<bool, kCodes> used = codes_in_use(alignment);

@@ -124,8 +124,9 @@ std::vector<Stretch> stretches_of(const SequenceDesign& design, Random random) {
   std::vector<Stretch> stretches;
   for (std::size_t locus = 0; locus < design.loci; ++locus) {
     const std::size_t end = locus_begin(design, locus + 1);
-    for (std::size_t begin = locus_begin(design, locus); begin < end; begin += kStretchSites) {
-      stretches.push_back({begin, std::min(kStretchSites, end - begin), rates[locus] / mean});
+    for (std::size_t begin = locus_begin(design, locus); begin < end; begin += stretches.back().size) {
+      const std::size_t left = (end - begin + kStretchSites - 1) / kStretchSites;
+      stretches.push_back({begin, (end - begin) / left, rates[locus] / mean});
     }
   }
   return stretches;

@@ -65,7 +65,7 @@ Tree ladder_tree(std::size_t leaves, Random& random) {
 
 Tree paper_tree(double rate) {
   TreeBuilder builder;
-  for (TaxonId taxon = 0; taxon < 12; ++taxon) {
+  for (TaxonId taxon = 0; taxon < kPaperTaxa; ++taxon) {
     builder.add_leaf(taxon);
     if (taxon % 3 > 0) builder.join(2);
     if (taxon % 6 == 5) builder.join(2);

@@ -32,10 +32,10 @@ TEST_CASE("built trees depend on neither the order of the rows nor the thread co
   std::vector<TaxonId> order(alignment.rows());
   std::iota(order.begin(), order.end(), 0);
   set_thread_count(1);
-  const std::vector<Tree> trees = build_trees(alignment.subset(order), kAll, Correction::k2p, 1);
+  const std::vector<Tree> trees = build_trees(test::rows_of(alignment, order), kAll, Correction::k2p, 1);
   random.shuffle(order);
   set_thread_count(0);
-  const std::vector<Tree> shuffled = build_trees(alignment.subset(order), kAll, Correction::k2p, 1);
+  const std::vector<Tree> shuffled = build_trees(test::rows_of(alignment, order), kAll, Correction::k2p, 1);
   for (std::size_t i = 0; i < trees.size(); ++i) {
     CHECK(test::topology(pruned(shuffled[i], order)) == test::topology(trees[i]));
   }

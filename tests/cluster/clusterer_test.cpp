@@ -91,7 +91,7 @@ TEST_CASE("clusters do not depend on the row order, the threads or the instructi
   std::vector<TaxonId> order(alignment.rows());
   std::iota(order.begin(), order.end(), 0);
   random.shuffle(order);
-  CHECK(clusters_by_name(alignment.subset(order), missing) == expected);
+  CHECK(clusters_by_name(test::rows_of(alignment, order), missing) == expected);
   set_thread_count(1);
   test::on_each_target([&] { CHECK(clusters_by_name(alignment, missing) == expected); });
   set_thread_count(0);

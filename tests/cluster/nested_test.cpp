@@ -10,7 +10,7 @@ namespace {
 Tree nest(const std::vector<std::string>& rows, NestingOptions options) {
   const Alignment alignment = test::alignment_of(rows);
   const auto columns = distinct_columns(alignment);
-  const Comparer comparer(alignment, columns, plain_weights(columns));
+  const Comparer comparer(ColumnBits(alignment, columns));
   return nested_clusters(comparer, DistinctRows(comparer, alignment.taxa()), options, Random(1));
 }
 

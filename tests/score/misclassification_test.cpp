@@ -32,7 +32,7 @@ TEST_CASE("default scores do not depend on row order, child order, root, threads
   std::vector<TaxonId> new_ids(taxa);
   for (TaxonId i = 0; i < taxa; ++i) new_ids[order[i]] = i;
   const std::vector<Tree> renumbered = {pruned(trees[0], new_ids), pruned(trees[1], new_ids)};
-  CHECK(misclassification_totals(alignment.subset(order), renumbered, 5) == expected);
+  CHECK(misclassification_totals(test::rows_of(alignment, order), renumbered, 5) == expected);
 
   const std::vector<Tree> rewritten = {test::rewritten(trees[0], random), test::rewritten(trees[1], random)};
   CHECK(misclassification_totals(alignment, rewritten, 5) == expected);

@@ -56,6 +56,23 @@ TEST_CASE("pair distances equal the textbook's, to the bit on every target") {
   });
 }
 
+TEST_CASE("distances are right when the columns fill several stretches and the rows several groups") {
+  const Alphabet alphabet = GENERATE(Alphabet::dna, Alphabet::protein);
+  Random random(11);
+  std::vector<std::string> rows(35, std::string(80'000, 'A'));
+  for (std::string& row : rows) {
+    for (std::size_t site = 0; site < row.size(); ++site) {
+      const std::size_t letters = site % 7 == 0 ? 1 : site % 3 == 0 ? 5 : 4;
+      row[site] = std::string_view(alphabet == Alphabet::dna ? "ACGT-" : "AVWY-")[random.below(letters)];
+    }
+  }
+  const Alignment alignment = test::alignment_of(rows, alphabet);
+  const DistanceMatrix distances = pair_distances(alignment, Correction::p);
+  for (std::size_t i = 0; i + 1 < rows.size(); ++i) {
+    REQUIRE(std::abs(distances(i, 34) - obvious_distance(alignment, i, 34, Correction::p)) < 1e-6);
+  }
+}
+
 TEST_CASE("a rectangle of distances agrees with the matrix across tile borders") {
   Random random(3);
   const Alignment alignment = test::alignment_of(test::related_rows(random, 1100, 40, Alphabet::dna, 0.01));
@@ -65,7 +82,7 @@ TEST_CASE("a rectangle of distances agrees with the matrix across tile borders")
   std::vector<TaxonId> others(67);
   for (auto* taxa : {&rows, &others}) std::ranges::generate(*taxa, [&] { return random.below(1100); });
   std::vector<float> cells(rows.size() * others.size());
-  Comparer(alignment, columns, plain_weights(columns)).compare(rows, others, cells.data(), 0);
+  Comparer(ColumnBits(alignment, columns)).compare(rows, others, cells.data(), 0);
   std::size_t wrong = 0;
   for (std::size_t i = 0; i < cells.size(); ++i) wrong += cells[i] != all(rows[i / 67], others[i % 67]) ? 1 : 0;
   CHECK(wrong == 0);
@@ -87,7 +104,7 @@ TEST_CASE("a pair with no site in common gets the mean of the others") {
 TEST_CASE("distinct columns are those that a map of whole columns finds") {
   Random random(5);
   const Alignment alignment = test::alignment_of(test::related_rows(random, 5, 5000, Alphabet::dna, 0.05));
-  std::vector<std::uint32_t> column_of_site;
+  Buffer<std::uint32_t> column_of_site;
   const auto columns = distinct_columns(alignment, &column_of_site);
   std::map<std::vector<Code>, std::vector<std::uint32_t>> sites_of;
   for (std::uint32_t site = 0; site < alignment.sites(); ++site) {

@@ -40,7 +40,7 @@ TEST_CASE("pairs of sequences differ as the model says, over short and long bran
       Tree tree = test::random_tree(random, 6, 3);
       scale_to_depth(tree, depth);
       const DistanceMatrix paths = test::path_lengths(tree);
-      const Alignment rows = simulate_sequences(tree, test::numbered_taxa(6), model, {.sites = 100'000}, random);
+      const Alignment rows = simulate_sequences(tree, test::numbered_taxa(6), model, {.sites = 200'000}, random);
       for (std::size_t other = 1; other < 6; ++other) {
         CAPTURE(name, depth, other);
         CHECK(misfit(rows.row(0), rows.row(other), model, paths(0, other)) < (model.states() == 4 ? 3 : 1.4));

@@ -25,6 +25,13 @@ Alignment alignment_of(const std::vector<std::string>& rows, Alphabet alphabet) 
   return {numbered_taxa(rows.size()), std::move(coding), std::move(codes)};
 }
 
+Alignment rows_of(const Alignment& alignment, std::span<const TaxonId> kept) {
+  Buffer<Code> codes(kept.size() * alignment.sites());
+  Code* next = codes.data();
+  for (const TaxonId taxon : kept) next = std::ranges::copy(alignment.row(taxon), next).out;
+  return {alignment.taxa().subset(kept), alignment.coding(), std::move(codes)};
+}
+
 std::vector<std::string> related_rows(Random& random, std::size_t rows, std::size_t sites, Alphabet alphabet,
                                       double missing) {
   const auto pick = [&](std::string_view letters) { return letters[random.below(letters.size())]; };

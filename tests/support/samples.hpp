@@ -16,6 +16,9 @@ Taxa numbered_taxa(std::size_t count);
 /// An alignment of taxa t0, t1, ... with these rows of letters.
 Alignment alignment_of(const std::vector<std::string>& rows, Alphabet alphabet = Alphabet::dna);
 
+/// A copy of the rows `kept`, in that order.
+Alignment rows_of(const Alignment& alignment, std::span<const TaxonId> kept);
+
 /// Rows of letters, each a mutated copy of an earlier one, with a share `missing` of gaps and ambiguity codes.
 std::vector<std::string> related_rows(Random& random, std::size_t rows, std::size_t sites,
                                       Alphabet alphabet = Alphabet::dna, double missing = 0);

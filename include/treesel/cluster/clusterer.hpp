@@ -16,7 +16,7 @@ enum class Missing {
 };
 
 /// The distinct columns that are compared under `missing`.
-std::vector<DistinctColumn> compared_columns(const Alignment& alignment, Missing missing);
+Buffer<DistinctColumn> compared_columns(const Alignment& alignment, Missing missing);
 
 /// The numbers of clusters that the paper uses, 2 to 7, as far as `distinct` sequences allow.
 std::vector<std::size_t> default_ks(std::size_t distinct = SIZE_MAX);
@@ -61,7 +61,7 @@ class Clusterer {
 
   const Alignment& alignment_;
   ClusterOptions options_;
-  std::vector<DistinctColumn> columns_;
+  Buffer<DistinctColumn> columns_;
   Comparer comparer_;
   DistinctRows rows_;
   bool by_profile_;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <span>
 
 namespace treesel {
 
@@ -24,6 +26,9 @@ void parallel_for(std::size_t count, std::size_t grain, const Work& work) {
 
 /// Runs two tasks at once, if their `steps` simple operations would repay waking a thread.
 void side_by_side(const std::function<void()>& first, const std::function<void()>& second, std::size_t steps);
+
+/// Sorts `ids` by `is_before`, under which no two may tie.
+void parallel_sort(std::span<std::uint32_t> ids, const std::function<bool(std::uint32_t, std::uint32_t)>& is_before);
 
 /// The grain for items that each take about `steps` simple operations.
 constexpr std::size_t grain_for(std::size_t steps) { return 1 + 100'000 / (steps + 1); }

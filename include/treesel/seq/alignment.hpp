@@ -20,10 +20,7 @@ class Alignment {
   std::size_t sites() const { return sites_; }
   std::span<const Code> row(std::size_t taxon) const { return {codes_.data() + taxon * sites_, sites_}; }
 
-  /// The rows `kept`, in that order.
-  Alignment subset(std::span<const TaxonId> kept) const;
-
-  /// Drops all rows but `kept`, which must be in rising order, without a second copy in memory.
+  /// Leaves only the rows `kept`, in that order, without a second copy in memory.
   void keep(std::span<const TaxonId> kept);
 
  private:

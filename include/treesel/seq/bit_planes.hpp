@@ -1,23 +1,24 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
-#include "treesel/seq/alignment.hpp"
+#include "treesel/seq/column_bits.hpp"
 
 namespace treesel {
 
-struct WeightedSite {
-  std::uint32_t site;
+struct WeightedColumn {
+  std::uint32_t column;
   std::uint64_t weight;
 };
 
-/// Chosen sites of every row, 32 to a word, with one word per plane: first whether the row has a definite state there
+/// Chosen columns of every row, 32 to a word, with one word per plane: first whether the row has a definite state there
 /// (if `presence` is kept), then each bit of the state. Sites of one weight share words.
 class BitPlanes {
  public:
-  using Word = std::uint32_t;
+  using Word = ColumnBits::Word;
   static constexpr std::size_t kWordSites = 32;
 
   /// A run is short enough for its set bits to be counted in bytes.
@@ -37,7 +38,10 @@ class BitPlanes {
     float weight;
   };
 
-  BitPlanes(const Alignment& alignment, std::span<const WeightedSite> sites, Layout layout);
+  /// Those of the columns `begin` .. `end` that have a weight. It is called from several threads.
+  using Chooser = std::function<Buffer<WeightedColumn>(std::size_t begin, std::size_t end)>;
+
+  BitPlanes(const ColumnBits& source, const Chooser& choose, Layout layout);
 
   Layout layout() const { return layout_; }
   std::span<const Run> runs() const { return runs_; }
@@ -46,6 +50,9 @@ class BitPlanes {
   std::span<const Word> row(TaxonId taxon) const { return {words_.data() + taxon * row_words_, row_words_}; }
 
  private:
+  struct Stretch;
+  void pack(const ColumnBits& source, std::size_t group, const Stretch& stretch);
+
   Layout layout_;
   std::vector<Run> runs_;
   std::size_t row_words_ = 0;

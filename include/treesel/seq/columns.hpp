@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "treesel/seq/alignment.hpp"
 
@@ -17,7 +16,6 @@ struct DistinctColumn {
 
 /// The distinct columns, in the order of their first sites, which does not depend on the order of the rows.
 /// If `column_of_site` is given, it receives each site's position in the result.
-std::vector<DistinctColumn> distinct_columns(const Alignment& alignment,
-                                             std::vector<std::uint32_t>* column_of_site = nullptr);
+Buffer<DistinctColumn> distinct_columns(const Alignment& alignment, Buffer<std::uint32_t>* column_of_site = nullptr);
 
 }  // namespace treesel

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "treesel/seq/bit_planes.hpp"
-#include "treesel/seq/columns.hpp"
 #include "treesel/seq/distance.hpp"
 
 namespace treesel {
@@ -16,11 +15,8 @@ struct ColumnWeight {
   std::uint64_t overlap;
 };
 
-/// Each column at the number of its sites.
-std::vector<ColumnWeight> plain_weights(std::span<const DistinctColumn> columns);
-
 /// The columns that no row lacks. It is an error if there is none.
-std::vector<DistinctColumn> complete_columns(std::span<const DistinctColumn> columns);
+Buffer<DistinctColumn> complete_columns(Buffer<DistinctColumn> columns);
 
 /// One term, -scale ln(1 - x / limit), of a corrected distance. x is a share of the overlap.
 struct LogTerm {
@@ -41,8 +37,8 @@ DistanceFormula formula_of(Correction correction, Alphabet alphabet);
 /// Computes the distances between any rows of an alignment on demand, from packed copies of its varying columns.
 class Comparer {
  public:
-  Comparer(const Alignment& alignment, std::span<const DistinctColumn> columns, std::span<const ColumnWeight> weights,
-           DistanceFormula formula = {});
+  /// With no `weights`, each column counts as the number of its sites.
+  explicit Comparer(const ColumnBits& source, DistanceFormula formula = {}, std::span<const ColumnWeight> weights = {});
 
   /// Writes the distance between `rows[i]` and `columns[j]` to `cells[i * columns.size() + j]`, or `undefined` if
   /// the two have no site in common. A taxon is at distance 0 from itself.

@@ -40,7 +40,7 @@ class SitePatterns {
 
  private:
   std::size_t taxa_;
-  std::vector<std::uint32_t> pattern_of_site_;
+  Buffer<std::uint32_t> pattern_of_site_;
   std::vector<double> weights_;
   std::vector<StateSet> code_sets_;
   std::vector<StateSet> common_states_;

@@ -14,6 +14,8 @@ Tree yule_tree(std::size_t leaves, Random& random);
 /// Likewise, but each leaf in turn branches off one stem, at even intervals.
 Tree ladder_tree(std::size_t leaves, Random& random);
 
+inline constexpr std::size_t kPaperTaxa = 12;
+
 /// Our reading of Wang and Hung's (2012) design: ((A,B),(C,D)), each letter a clade ((x,y),z), with taxa 0 .. 11 in
 /// that order and every branch of length `rate`.
 Tree paper_tree(double rate);
