@@ -68,10 +68,19 @@ void BalancedMeans::fill_rows(std::span<const NodeId> changed) {
     }
   });
   ++version_;
-  parallel_for(changed.size(), grain_for(leaves_), [&](std::size_t i) {
-    float* means = &table_[at(changed[i])];
-    for (const auto& [node, left, right] : joins_) means[node] = (means[left] + means[right]) / 2;
-    versions_[changed[i]] = version_;
+  for (const NodeId clade : changed) versions_[clade] = version_;
+  // Each mean waits for its children's, so several rows are filled at once.
+  constexpr std::size_t kRows = 4;
+  parallel_for((changed.size() + kRows - 1) / kRows, grain_for(kRows * leaves_), [&](std::size_t team) {
+    std::array<float*, kRows> rows{};
+    for (std::size_t i = 0; i < kRows; ++i)
+      rows[i] = &table_[at(changed[std::min(team * kRows + i, changed.size() - 1)])];
+    for (const float* means : rows) {
+      for (std::size_t i = 0; i < clades_.size(); i += 16) __builtin_prefetch(means + i);
+    }
+    for (const auto [node, left, right] : joins_) {
+      for (float* means : rows) means[node] = (means[left] + means[right]) / 2;
+    }
   });
 }
 

@@ -30,6 +30,21 @@ float least_difference(const float* a, const float* b, std::size_t size) {
   return least;
 }
 
+/// The first i from `from` on at which a[i] - shift - b[i] is below `limit`, or else `size`.
+std::size_t first_below(const double* a, double shift, const float* b, double limit, std::size_t from,
+                        std::size_t size) {
+  const hn::ScalableTag<double> d;
+  const hn::Rebind<float, decltype(d)> narrow;
+  std::size_t i = from;
+  for (; i + hn::Lanes(d) <= size; i += hn::Lanes(d)) {
+    const auto values =
+        hn::Sub(hn::Sub(hn::LoadU(d, a + i), hn::Set(d, shift)), hn::PromoteTo(d, hn::LoadU(narrow, b + i)));
+    if (!hn::AllFalse(d, hn::Lt(values, hn::Set(d, limit)))) break;
+  }
+  while (i < size && a[i] - shift - b[i] >= limit) ++i;
+  return i;
+}
+
 }  // namespace treesel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -42,6 +57,7 @@ constexpr double kUnknown = -std::numeric_limits<double>::infinity();
 }  // namespace
 
 HWY_EXPORT(least_difference);
+HWY_EXPORT(first_below);
 
 ClosestPair::ClosestPair(const DistanceMatrix& distances)
     : triangle_(distances.size() * (distances.size() - 1) / 2 + 1),
@@ -89,17 +105,15 @@ ClosestPair::Pair ClosestPair::find(std::span<const float> offsets) {
     row_least = in_row;
     pair.high = i;
   };
+  const auto next_below = [&](std::size_t i, double limit) {
+    return HWY_DYNAMIC_DISPATCH(first_below)(bounds_.data(), drift_, offsets_.data(), limit, i + 1, size());
+  };
   // Starting with the likeliest rows rules out most of the others.
   if (union_slot_ > 0) read_row(union_slot_);
   std::size_t likeliest = 1;
-  double lowest_bound = bound(1);
-  for (std::size_t i = 2; i < size(); ++i) {
-    if (bound(i) < lowest_bound) lowest_bound = bound(likeliest = i);
-  }
+  for (std::size_t i = 1; i < size(); i = next_below(i, bound(i))) likeliest = i;
   read_row(likeliest);
-  for (std::size_t i = 1; i < size(); ++i) {
-    if (bound(i) < least) read_row(i);
-  }
+  for (std::size_t i = next_below(0, least); i < size(); i = next_below(i, least)) read_row(i);
   while (row(pair.high)[pair.low] - offsets_[pair.low] != row_least) ++pair.low;
   return pair;
 }

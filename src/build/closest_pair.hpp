@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "treesel/core/parallel.hpp"
 #include "treesel/seq/distance.hpp"
 
 namespace treesel {
@@ -27,19 +28,32 @@ class ClosestPair {
   Pair find(std::span<const float> offsets);
 
   /// Puts the union of `pair` in its low slot, and moves the last cluster to its high slot. `merged(k, to_low,
-  /// to_high)` gives the union's distance to the cluster in slot k, as numbered before the move.
+  /// to_high)`, which threads call at once, gives the union's distance to the cluster in slot k, as numbered before the
+  /// move. Returns the union's distances to all the slots.
   template <class Merged>
-  void merge(Pair pair, const Merged& merged) {
-    for (std::size_t k = 0; k < size(); ++k) {
-      if (k == pair.low || k == pair.high) continue;
-      float& to_low = cell(k, pair.low);
-      to_union_[k] = to_low = merged(k, to_low, cell(k, pair.high));
-    }
+  std::span<const float> merge(Pair pair, const Merged& merged) {
+    parallel_ranges(size(), kGrain, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t k = begin; k < end; ++k) {
+        if (const std::size_t later = k + kLookAhead; later > pair.low && later < end) {
+          __builtin_prefetch(row(later) + pair.low);
+          if (later > pair.high) __builtin_prefetch(row(later) + pair.high);
+        }
+        if (k == pair.low || k == pair.high) continue;
+        float& to_low = cell(k, pair.low);
+        to_union_[k] = to_low = merged(k, to_low, cell(k, pair.high));
+      }
+    });
     union_slot_ = pair.low;
+    to_union_[union_slot_] = 0;
     move_last_to(pair.high);
+    return std::span(to_union_).first(size());
   }
 
  private:
+  /// Going down a column takes strides that the CPU cannot foresee.
+  static constexpr std::size_t kLookAhead = 24;
+  static constexpr std::size_t kGrain = 1500;
+
   float* row(std::size_t i) { return &triangle_[i * (i - 1) / 2]; }
   float& cell(std::size_t i, std::size_t j) { return i < j ? row(j)[i] : row(i)[j]; }
 

@@ -22,6 +22,10 @@ void merge_slots(std::vector<T>& items, Pair pair, T merged) {
   items.pop_back();
 }
 
+double sum_of(std::span<const float> values) {
+  return std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(), [](double value) { return value; });
+}
+
 /// The subtrees made so far, one per slot.
 class Forest {
  public:
@@ -62,8 +66,7 @@ Tree neighbor_joining(const DistanceMatrix& distances) {
   Forest forest(leaves);
   Progress progress("neighbor-joining", leaves);
   std::vector<double> sums(leaves);
-  parallel_for(leaves, grain_for(leaves / 4),
-               [&](std::size_t i) { sums[i] = std::reduce(distances.row(i).begin(), distances.row(i).end(), 0.0); });
+  parallel_for(leaves, grain_for(leaves / 4), [&](std::size_t i) { sums[i] = sum_of(distances.row(i)); });
   std::vector<float> offsets(leaves);
   while (clusters.size() > 2) {
     const double scale = 1 / static_cast<double>(clusters.size() - 2);
@@ -72,14 +75,12 @@ Tree neighbor_joining(const DistanceMatrix& distances) {
     const float between = clusters.distance(pair);
     const double lead = (sums[pair.low] - sums[pair.high]) * scale;
     forest.join(pair, (between + lead) / 2, (between - lead) / 2);
-    double union_sum = 0;
-    clusters.merge(pair, [&](std::size_t k, double to_low, double to_high) {
+    const std::span to_union = clusters.merge(pair, [&sums, between](std::size_t k, double to_low, double to_high) {
       const auto merged = static_cast<float>((to_low + to_high - between) / 2);
       sums[k] += merged - to_low - to_high;
-      union_sum += merged;
       return merged;
     });
-    merge_slots(sums, pair, union_sum);
+    merge_slots(sums, pair, sum_of(to_union));
     if (clusters.size() == 2) forest.add_to_last_join(1 - pair.low, clusters.distance({0, 1}));
     progress.advance();
   }
