@@ -54,14 +54,24 @@ struct Survey {
   Eigen::MatrixXd curvature;  ///< The sum of the products of the sites' slopes (Berndt, Hall, Hall & Hausman 1974).
 };
 
-/// A Newton step from the last survey. Where the model fits badly its curvature is far too high, so it is corrected,
-/// by BFGS updates, to match how the slopes fell over the last few steps.
+/// A Newton step from the last survey. Where the model fits badly its curvature is far too high, so it is scaled down
+/// (Oren & Luenberger 1974) and then corrected, by BFGS updates, to match how the slopes fell over the last few steps.
 Eigen::VectorXd planned_step(std::span<const Survey> surveys) {
   constexpr std::size_t kRemembered = 4;
+  surveys = surveys.last(std::min(surveys.size(), kRemembered + 1));
+  const auto secant = [&](std::size_t i) -> std::pair<Eigen::VectorXd, Eigen::VectorXd> {
+    return {surveys[i].position - surveys[i - 1].position, surveys[i - 1].slopes - surveys[i].slopes};
+  };
   Eigen::MatrixXd curvature = surveys.back().curvature;
-  for (std::size_t i = std::max(surveys.size(), kRemembered + 1) - kRemembered; i < surveys.size(); ++i) {
-    const Eigen::VectorXd step = surveys[i].position - surveys[i - 1].position;
-    const Eigen::VectorXd fall = surveys[i - 1].slopes - surveys[i].slopes;
+  double scale = 1;
+  for (std::size_t i = 1; i < surveys.size(); ++i) {
+    const auto [step, fall] = secant(i);
+    const double ratio = fall.dot(step) / (step.dot(curvature * step) + 1e-300);
+    scale *= std::pow(std::clamp(ratio, 0.05, 1.0), 1 / static_cast<double>(surveys.size() - 1));
+  }
+  curvature *= scale;
+  for (std::size_t i = 1; i < surveys.size(); ++i) {
+    const auto [step, fall] = secant(i);
     const Eigen::VectorXd expected = curvature * step;
     if (fall.dot(step) <= 0.01 * expected.dot(step)) continue;
     curvature += fall * fall.transpose() / fall.dot(step) - expected * expected.transpose() / expected.dot(step);
