@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 #include <algorithm>
+#include <numeric>
 
 #include "treesel/core/parallel.hpp"
 
@@ -29,10 +30,11 @@ void add_rows(const float* matrix, std::size_t width, std::span<const std::uint3
 Rell::Rell(const SiteLnl& values, std::span<const std::uint32_t> rows, std::size_t replicates, std::uint64_t seed)
     : pattern_of_site_(values.pattern_of_site),
       width_((rows.size() + kTile - 1) / kTile * kTile),
-      tenth_(pattern_of_site_.size() / 10),
       pool_size_(std::clamp(replicates, kSmallestPool, kLargestPool)),
       random_(seed) {
   centre_sites(values, rows);
+  if (pattern_of_site_.size() > 2 * pool_size_) bundle_sites(2 * pool_size_, Random(~seed));
+  tenth_ = pattern_of_site_.size() / 10;
   fill_pool();
 }
 
@@ -56,6 +58,23 @@ void Rell::centre_sites(const SiteLnl& values, std::span<const std::uint32_t> ro
         patterns_[p * width_ + tree] = static_cast<float>(own[p] - base[p] - mean);
     }
   });
+}
+
+// The sites are centred, so the bundles' sums of squares and of products are the sites' own, to about sqrt(2 /
+// bundles).
+void Rell::bundle_sites(std::size_t bundles, Random dealer) {
+  Buffer<float> sums(bundles * width_);
+  std::ranges::fill(sums, 0);
+  parallel_for(width_ / kTile, 1, [&](std::size_t tile) {
+    Random random = dealer;
+    for (const std::uint32_t pattern : pattern_of_site_) {
+      Eigen::Map<Tile>(&sums[random.below(bundles) * width_ + tile * kTile]) +=
+          Eigen::Map<const Tile>(&patterns_[pattern * width_ + tile * kTile]);
+    }
+  });
+  patterns_ = std::move(sums);
+  pattern_of_site_.resize(bundles);
+  std::iota(pattern_of_site_.begin(), pattern_of_site_.end(), 0);
 }
 
 void Rell::add_sites(Random& random, std::size_t count, float* sums) const {

@@ -69,6 +69,23 @@ TEST_CASE("between two trees the boundary is flat, so AU agrees with KH") {
   CHECK(supports[0].kh == Approx(1 - supports[1].kh));
 }
 
+TEST_CASE("on a long alignment the tests follow the normal curve, or the counts of the few sites that matter") {
+  constexpr std::size_t kSites = 300'000;
+  const std::vector<std::uint32_t> both = {0, 1};
+  Random random(3);
+  SiteLnl values = noisy_rows(random, kSites, {0, -300});
+  double squares = 0;
+  for (std::size_t site = 0; site < kSites; ++site) squares += std::pow(values.rows[0][site] - values.rows[1][site], 2);
+  const Support spread = test_topologies(values, both, 50'000, 1)[1];
+  CHECK(spread.kh == Approx(normal_cdf(-300 / std::sqrt(squares))).margin(0.006));
+  CHECK(spread.au == Approx(spread.kh).margin(0.015));
+
+  // The second tree wins just when a replicate misses the one site that speaks against it.
+  for (std::size_t site = 0; site < kSites; ++site) values.rows[1][site] = values.rows[0][site] + 1.0 / kSites;
+  values.rows[1][12'345] -= 20;
+  CHECK(test_topologies(values, both, 50'000, 1)[1].bp == Approx(std::exp(-1.0)).margin(0.015));
+}
+
 TEST_CASE("the AU fit recovers a known curve, and falls back where there are few wins") {
   const auto fitted = [](double distance, double curvature) {
     std::vector<ScaleCount> counts;

@@ -16,7 +16,8 @@ namespace treesel {
 ///
 /// The sites are drawn once, into a pool of samples that are each a tenth of the alignment. A replicate adds up samples
 /// drawn from the pool, and grows from one size to the next. That takes a hundredth of the draws, and the pool is large
-/// enough for its error to stay below the replicates' own.
+/// enough for its error to stay below the replicates' own. The sites of a long alignment are first dealt at random into
+/// bundles, twice as many as the pool has samples, which then stand for sites.
 class Rell {
  public:
   static constexpr std::size_t kScales = 10;
@@ -37,12 +38,13 @@ class Rell {
 
  private:
   void centre_sites(const SiteLnl& values, std::span<const std::uint32_t> rows);
+  void bundle_sites(std::size_t bundles, Random dealer);
   void fill_pool();
   void add_sites(Random& random, std::size_t count, float* sums) const;
 
-  std::span<const std::uint32_t> pattern_of_site_;
+  std::vector<std::uint32_t> pattern_of_site_;
   std::size_t width_;
-  std::size_t tenth_;
+  std::size_t tenth_ = 0;
   std::size_t pool_size_;
   Random random_;
   Buffer<float> patterns_;  ///< A row of trees per pattern.
