@@ -82,6 +82,13 @@ class StepPlanner {
   std::deque<Secant> past_;  ///< The latest first.
 };
 
+/// Whether `step` goes uphill. Where rounding may hide the change in log-likelihood, the mean of the slopes tells.
+bool gains(const Evaluation& here, const Evaluation& there, const Vector& step, double noise) {
+  const double rise = there.lnl - here.lnl;
+  if (!(std::abs(rise) < noise)) return rise > 0;
+  return (step * (as_vector(here.slopes) + as_vector(there.slopes))).sum() > 0;
+}
+
 }  // namespace
 
 double shortest_branch(const SitePatterns& patterns) {
@@ -104,6 +111,17 @@ bool fit_branch_lengths(Likelihood& likelihood, const Model& model, const Tree& 
   for (; steps < kMaxSteps && reach > 1e-3; ++steps) {
     const Vector step = planner.plan(present, here);
     const double promised = (step * as_vector(here.slopes)).sum() / 2;
+    {
+      Vector g = step * as_vector(here.slopes) / 2;
+      Eigen::Index w;
+      g.maxCoeff(&w);
+      if (getenv("DBG"))
+        log::debug(
+            "  lnl {:.3f} promised {:.4f} n {} reach {} top {} leaf {} gain {:.4f} len {:.3g} step {:.3g} slope {:.3g} "
+            "info {:.3g}",
+            here.lnl, promised, (g > 0.001).count(), reach, w, tree.is_leaf(w), g[w], present[w], step[w],
+            here.slopes[w], here.information[w]);
+    }
     if (give_up && give_up(here, promised)) return false;
     const Vector next = within_limits(present + reach * step);
     if (promised < tolerance) {
@@ -111,7 +129,7 @@ bool fit_branch_lengths(Likelihood& likelihood, const Model& model, const Tree& 
       break;
     }
     Evaluation there = evaluate(next);
-    if (!(there.lnl > here.lnl - likelihood.rounding_noise())) {
+    if (!gains(here, there, next - present, likelihood.rounding_noise())) {
       if (!planner.forget()) reach /= 2;
       continue;
     }

@@ -1,7 +1,6 @@
 #include "treesel/likelihood/likelihood.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "likelihood/pruning.hpp"
@@ -59,9 +58,7 @@ Evaluation Likelihood::differentiate(const Model& model, const Tree& tree, std::
   return evaluate_with(*fast_, patterns_, model, tree, lengths, threaded_);
 }
 
-// Rounding a branch's table moves all the sites alike, and the branches' errors are independent.
-double Likelihood::rounding_noise() const {
-  return 2e-7 * static_cast<double>(patterns_.sites()) * std::sqrt(static_cast<double>(patterns_.taxa()));
-}
+// Rounding a branch's table moves all the sites alike, and branches of equal length are all rounded the same way.
+double Likelihood::rounding_noise() const { return 1e-7 * static_cast<double>(patterns_.sites() * patterns_.taxa()); }
 
 }  // namespace treesel

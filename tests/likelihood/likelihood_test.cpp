@@ -117,6 +117,21 @@ TEST_CASE("scaling holds at 10,000 taxa, on a ladder and on a star") {
   }
 }
 
+TEST_CASE("the stated rounding noise holds for thousands of equal branches between near-identical sequences") {
+  Random random(6);
+  std::vector<std::string> rows(3000, std::string(2000, 'A'));
+  for (std::size_t site = 0; site < 50; ++site) rows[random.below(rows.size())][site] = 'G';
+  const SitePatterns patterns(test::alignment_of(rows));
+  const Tree tree = test::random_tree(random, rows.size());
+  const Model model(parse_model("JC"));
+  Likelihood likelihood(patterns, false);
+  for (const double length : {1e-6, 3e-6, 1e-4, 1e-2}) {
+    const std::vector<double> lengths(tree.root(), length);
+    CHECK(likelihood.differentiate(model, tree, lengths).lnl ==
+          Approx(likelihood.evaluate(model, tree, lengths).lnl).epsilon(0).margin(likelihood.rounding_noise()));
+  }
+}
+
 TEST_CASE("two sequences get the distance of Jukes and Cantor") {
   const SitePatterns patterns(
       test::alignment_of({std::string(1000, 'A'), std::string(700, 'A') + std::string(300, 'C')}));

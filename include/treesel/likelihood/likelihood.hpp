@@ -41,7 +41,7 @@ class Likelihood {
   /// In single precision, with the derivatives for all the branches.
   Evaluation differentiate(const Model& model, const Tree& tree, std::span<const double> lengths);
 
-  /// A bound on the usual error of `differentiate`'s `lnl`.
+  /// A bound on the error of `differentiate`'s `lnl`.
   double rounding_noise() const;
 
  private:
