@@ -52,16 +52,9 @@ class Pruner : StateVectors<Real, kStates> {
   void run() {
     for (std::size_t block = pass_.begin; block < pass_.end; ++block) {
       load_block(block);
-      for (const NodeId v : inner_) {
-        for (std::size_t at = 0; at < kBlock; at += kLanes) is_fork(v) ? fork_up(v, at) : polytomy_up(v, at);
-      }
+      for (const NodeId v : inner_) go_up(v);
       for (std::size_t at = 0; at < kBlock; at += kLanes) mix_categories(at, pass_.pattern_lnl + block * kBlock + at);
-      if constexpr (BranchTables<Real>::kHasSlopes) {
-        for (std::size_t i = inner_.size(); i-- > 0;) {
-          const NodeId v = inner_[i];
-          for (std::size_t at = 0; at < kBlock; at += kLanes) is_fork(v) ? fork_down(v, at) : polytomy_down(v, at);
-        }
-      }
+      if constexpr (BranchTables<Real>::kHasSlopes) go_down();
     }
     if constexpr (BranchTables<Real>::kHasSlopes) {
       for (std::size_t i = 0; i < 2 * std::size_t{tree_.root()}; ++i) {
@@ -79,24 +72,56 @@ class Pruner : StateVectors<Real, kStates> {
   };
 
   /// With no way down, a message is needed only until its parent's is made, so the cells form a short stack.
-  void place_cells() {
-    const std::size_t node_size = categories_ * (kStates + 1) * kBlock;
+  void place_cells_on_stack() {
     std::size_t top = 0;
-    std::size_t size = 0;
-    for (NodeId v = 0; v < tree_.size(); ++v) {
-      if (tree_.is_leaf(v)) continue;
-      if constexpr (!BranchTables<Real>::kHasSlopes) {
-        for (const NodeId child : tree_.children(v)) top -= tree_.is_leaf(child) ? 0 : node_size;
-      }
-      slots_[v] = top;
-      size = std::max(size, top += node_size);
-      inner_.push_back(v);
+    for (const NodeId v : inner_) {
+      for (const NodeId child : tree_.children(v)) top -= tree_.is_leaf(child) ? 0 : node_size();
+      slots_[v] = std::exchange(top, top + node_size());
     }
+  }
+
+  /// The messages of a large tree would not stay in the cache, and making them twice is faster than fetching them.
+  /// So its nodes go in legs that share their cells, and only the messages that leave a leg have cells of their own.
+  void place_cells_in_legs() {
+    constexpr std::size_t kMostBytes = 8 << 20;
+    constexpr std::size_t kLegBytes = 256 << 10;
+    const std::size_t node_bytes = node_size() * sizeof(Real);
+    leg_ = inner_.size() * node_bytes <= kMostBytes ? inner_.size() : std::max<std::size_t>(kLegBytes / node_bytes, 32);
+    std::size_t kept = leg_;
+    for (std::size_t i = 0; i < inner_.size(); ++i) {
+      const NodeId last = inner_[std::min(i - i % leg_ + leg_, inner_.size()) - 1];
+      slots_[inner_[i]] = node_size() * (tree_.parent(inner_[i]) <= last ? i % leg_ : kept++);
+    }
+  }
+
+  void place_cells() {
+    for (NodeId v = 0; v < tree_.size(); ++v) {
+      if (!tree_.is_leaf(v)) inner_.push_back(v);
+    }
+    BranchTables<Real>::kHasSlopes ? place_cells_in_legs() : place_cells_on_stack();
+    const std::size_t size = std::ranges::max(slots_) + node_size();
     thread_local Buffer<Real> cells;
     if (cells.size() < size) cells.resize(size);
     cells_ = cells.data();
   }
 
+  HWY_INLINE void go_up(NodeId v) {
+    for (std::size_t at = 0; at < kBlock; at += kLanes) is_fork(v) ? fork_up(v, at) : polytomy_up(v, at);
+  }
+
+  void go_down() {
+    for (std::size_t i = inner_.size(); i-- > 0;) {
+      if ((i + 1) % leg_ == 0 && i + 1 < inner_.size()) {
+        for (const NodeId v : std::span(inner_).subspan(i + 1 - leg_, leg_)) {
+          if (slots_[v] < leg_ * node_size()) go_up(v);
+        }
+      }
+      const NodeId v = inner_[i];
+      for (std::size_t at = 0; at < kBlock; at += kLanes) is_fork(v) ? fork_down(v, at) : polytomy_down(v, at);
+    }
+  }
+
+  std::size_t node_size() const { return categories_ * (kStates + 1) * kBlock; }
   bool is_fork(NodeId v) const { return tree_.next_sibling(tree_.first_child(v)) == v - 1; }
   Real* cell(NodeId v, std::size_t at) const { return cells_ + slots_[v] + at * categories_ * (kStates + 1); }
 
@@ -274,6 +299,7 @@ class Pruner : StateVectors<Real, kStates> {
   Buffer<Real> sums_;
   std::vector<std::size_t> slots_;
   std::vector<NodeId> inner_;
+  std::size_t leg_ = 0;  ///< How many of `inner_` make a leg.
   std::vector<Real> rates_;
   Real* cells_;
 };

@@ -117,6 +117,23 @@ TEST_CASE("scaling holds at 10,000 taxa, on a ladder and on a star") {
   }
 }
 
+TEST_CASE("slopes are right on a tree so large that its messages are made twice") {
+  Random random(8);
+  const SitePatterns patterns(test::alignment_of(test::related_rows(random, 6000, 40)));
+  const Tree tree = test::random_tree(random, 6000, 3);
+  const Model model(parse_model("HKY{3}+FQ+G8{0.7}"));
+  const std::vector<double> lengths = lengths_of(tree);
+  Likelihood likelihood(patterns, false);
+  const std::vector<double> slopes = likelihood.differentiate(model, tree, lengths).slopes;
+  const double lnl = likelihood.evaluate(model, tree, lengths).lnl;
+  for (int trial = 0; trial < 30; ++trial) {
+    const std::size_t v = random.below(lengths.size());
+    std::vector<double> nudged = lengths;
+    nudged[v] += 1e-6;
+    CHECK(slopes[v] == Approx((likelihood.evaluate(model, tree, nudged).lnl - lnl) / 1e-6).epsilon(1e-2).margin(1e-2));
+  }
+}
+
 TEST_CASE("the stated rounding noise holds for thousands of equal branches between near-identical sequences") {
   Random random(6);
   std::vector<std::string> rows(3000, std::string(2000, 'A'));
