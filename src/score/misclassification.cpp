@@ -35,7 +35,7 @@ class Nesting {
                           .hierarchies = {}};
     const std::size_t count = result.ks.size() * result.resamples;
     require_memory(static_cast<double>(count) * static_cast<double>(alignment_.rows()) * 200, "the nested clusters");
-    const SiteWeights weights(alignment_, columns_, rough_trees(result.sampled));
+    const SiteWeights weights(alignment_, bits_, rough_trees(result.sampled));
 
     result.hierarchies.resize(count);
     Progress progress("clustering", count);

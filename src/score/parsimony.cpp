@@ -1,6 +1,7 @@
 #include "treesel/score/parsimony.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -83,12 +84,12 @@ fitch::Sets sets_of(const Alignment& alignment, std::span<const std::size_t> sit
   require_memory(static_cast<double>(alignment.rows() * shape.planes() * sizeof(Plane)), "the parsimony state sets");
   fitch::Sets sets(alignment.rows(), shape);
   for_each_stretch(sites.size(), alignment.rows(), [&](std::size_t begin, std::size_t size) {
-    std::vector<Code> codes(size);
-    for (std::size_t taxon = 0; taxon < alignment.rows(); ++taxon) {
+    parallel_for(alignment.rows(), 8 * grain_for(size), [&](std::size_t taxon) {
+      std::array<Code, kStretch> codes;
       const Code* row = alignment.row(taxon).data();
       std::ranges::transform(sites.subspan(begin, size), codes.begin(), [row](std::size_t site) { return row[site]; });
-      fitch::pack(codes, alignment.coding(), sets.row(taxon) + begin / Plane::kBits * shape.states);
-    }
+      fitch::pack({codes.data(), size}, alignment.coding(), sets.row(taxon) + begin / Plane::kBits * shape.states);
+    });
   });
   return sets;
 }

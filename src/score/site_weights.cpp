@@ -1,10 +1,10 @@
 #include "score/site_weights.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 
+#include "treesel/core/parallel.hpp"
 #include "treesel/score/parsimony.hpp"
 
 namespace treesel {
@@ -18,27 +18,37 @@ constexpr double kTransitionPower = 0.8;
 constexpr double kStretchPerVariance = 1.2;
 
 /// Each column's mean steps on the trees, scaled up for the rows that lack it.
-std::vector<double> column_rates(const Alignment& alignment, std::span<const DistinctColumn> columns,
-                                 std::span<const Tree> trees) {
+Buffer<double> column_rates(const Alignment& alignment, const ColumnBits& bits, std::span<const Tree> trees) {
   const Parsimony parsimony(alignment);
-  std::vector<double> rates(columns.size());
-  for (const Tree& tree : trees) {
-    const std::vector<std::uint32_t> steps = parsimony.site_steps(tree);
-    for (std::size_t i = 0; i < columns.size(); ++i) rates[i] += columns[i].varies ? steps[columns[i].site] : 0;
-  }
-  std::vector<std::uint32_t> absent(alignment.sites());
-  if (std::ranges::any_of(columns, &DistinctColumn::gappy)) {
-    const Code missing = alignment.coding().missing();
-    for (std::size_t taxon = 0; taxon < alignment.rows(); ++taxon) {
-      const auto row = alignment.row(taxon);
-      for (std::size_t site = 0; site < row.size(); ++site) absent[site] += row[site] >= missing ? 1 : 0;
-    }
-  }
-  const auto rows = static_cast<double>(alignment.rows());
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    rates[i] *= rows / std::max(rows - absent[columns[i].site], 1.0) / static_cast<double>(trees.size());
-  }
+  std::vector<std::vector<std::uint32_t>> steps(trees.size());
+  parallel_for(trees.size(), grain_for(alignment.rows() * alignment.sites() / 16),
+               [&](std::size_t i) { steps[i] = parsimony.site_steps(trees[i]); });
+  Buffer<double> rates(bits.columns().size());
+  parallel_for(rates.size(), grain_for(10 + bits.groups()), [&](std::size_t i) {
+    const DistinctColumn column = bits.columns()[i];
+    double sum = 0;
+    for (const auto& on_tree : steps) sum += column.varies ? on_tree[column.site] : 0;
+    const auto present = static_cast<double>(std::max<std::size_t>(bits.present(i), 1));
+    rates[i] = sum * (static_cast<double>(bits.rows()) / present / static_cast<double>(trees.size()));
+  });
   return rates;
+}
+
+/// Counts the differences between definite bases. They are summed in bytes, which the compiler vectorises.
+void add_changes(std::span<const Code> a, std::span<const Code> b, double& transitions, double& transversions) {
+  constexpr std::size_t kRun = 240;
+  for (std::size_t first = 0; first < a.size(); first += kRun) {
+    std::uint8_t like = 0;
+    std::uint8_t unlike = 0;
+    for (std::size_t site = first; site < std::min(first + kRun, a.size()); ++site) {
+      // The exclusive or of two bases is 2 for a transition, and odd for a transversion.
+      const Code change = std::max(a[site], b[site]) < 4 ? a[site] ^ b[site] : 0;
+      like += change == 2 ? 1 : 0;
+      unlike += change & 1;
+    }
+    transitions += like;
+    transversions += unlike;
+  }
 }
 
 /// The weight of a transition against a transversion, from how much commoner it is between sister leaves.
@@ -51,14 +61,7 @@ double transition_weight(const Alignment& alignment, const Tree& tree) {
   for (NodeId v = 0; v < tree.size() && transitions + transversions < kEnoughChanges; ++v) {
     if (!tree.is_leaf(v)) continue;
     if (v > 0 && tree.is_leaf(v - 1) && tree.parent(v - 1) == tree.parent(v)) {
-      const auto a = alignment.row(previous);
-      const auto b = alignment.row(tree.taxon(v));
-      std::array<std::size_t, 4> differences{};  // By the exclusive or of the two bases; 2 is a transition.
-      for (std::size_t site = 0; site < a.size(); ++site) {
-        if (a[site] != b[site] && (a[site] | b[site]) < 4) ++differences[a[site] ^ b[site]];
-      }
-      transitions += static_cast<double>(differences[2]);
-      transversions += static_cast<double>(differences[1] + differences[3]);
+      add_changes(alignment.row(previous), alignment.row(tree.taxon(v)), transitions, transversions);
     }
     previous = tree.taxon(v);
   }
@@ -74,9 +77,10 @@ std::uint64_t heads(std::uint32_t count, Random& random) {
 
 }  // namespace
 
-SiteWeights::SiteWeights(const Alignment& alignment, std::span<const DistinctColumn> columns,
-                         std::span<const Tree> rough_trees) {
-  const std::vector<double> rates = column_rates(alignment, columns, rough_trees);
+SiteWeights::SiteWeights(const Alignment& alignment, const ColumnBits& bits, std::span<const Tree> rough_trees)
+    : of_one_site_(bits.columns().size()) {
+  const std::span<const DistinctColumn> columns = bits.columns();
+  const Buffer<double> rates = column_rates(alignment, bits, rough_trees);
   double sites = 0;
   double sum = 0;
   double falling_squares = 0;  // Counts are Poisson around their rates, so x (x - 1) estimates the squared rate.
@@ -93,8 +97,8 @@ SiteWeights::SiteWeights(const Alignment& alignment, std::span<const DistinctCol
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const double weight = kLevels * (1 + mean) / (rates[i] + mean);
     const double overlap = 1 + std::round((kLevels - 1) * rates[i] / (rates[i] + mean));
-    of_one_site_.push_back(
-        {static_cast<std::uint64_t>(std::max(std::round(weight), 1.0)), static_cast<std::uint64_t>(overlap)});
+    of_one_site_[i] = {static_cast<std::uint64_t>(std::max(std::round(weight), 1.0)),
+                       static_cast<std::uint64_t>(overlap)};
     all_weights += columns[i].count * weight;
     all_overlaps += columns[i].count * overlap;
   }
@@ -112,9 +116,9 @@ SiteWeights::SiteWeights(const Alignment& alignment, std::span<const DistinctCol
   formula_.curvature = static_cast<float>(kStretchPerVariance * std::max(relative_variance, 0.0));
 }
 
-std::vector<ColumnWeight> resampled(std::span<const DistinctColumn> columns, std::span<const ColumnWeight> of_one_site,
-                                    Random random) {
-  std::vector<ColumnWeight> weights(columns.size());
+Buffer<ColumnWeight> resampled(std::span<const DistinctColumn> columns, std::span<const ColumnWeight> of_one_site,
+                               Random random) {
+  Buffer<ColumnWeight> weights(columns.size());
   for (std::size_t i = 0; i < weights.size(); ++i) {
     const std::uint64_t kept = heads(columns[i].count, random);
     weights[i] = {kept * of_one_site[i].mismatch, kept * of_one_site[i].overlap};

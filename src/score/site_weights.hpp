@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "treesel/core/random.hpp"
 #include "treesel/seq/comparer.hpp"
 #include "treesel/tree/tree.hpp"
@@ -16,19 +14,19 @@ namespace treesel {
 /// - The more the rates vary, the more large distances are stretched for the changes that they hide.
 class SiteWeights {
  public:
-  SiteWeights(const Alignment& alignment, std::span<const DistinctColumn> columns, std::span<const Tree> rough_trees);
+  SiteWeights(const Alignment& alignment, const ColumnBits& bits, std::span<const Tree> rough_trees);
 
   const DistanceFormula& formula() const { return formula_; }
 
   std::span<const ColumnWeight> of_one_site() const { return of_one_site_; }
 
  private:
-  std::vector<ColumnWeight> of_one_site_;
+  Buffer<ColumnWeight> of_one_site_;
   DistanceFormula formula_;
 };
 
 /// The weights of the columns in a random half of the sites, which varies as much as a bootstrap sample does.
-std::vector<ColumnWeight> resampled(std::span<const DistinctColumn> columns, std::span<const ColumnWeight> of_one_site,
-                                    Random random);
+Buffer<ColumnWeight> resampled(std::span<const DistinctColumn> columns, std::span<const ColumnWeight> of_one_site,
+                               Random random);
 
 }  // namespace treesel

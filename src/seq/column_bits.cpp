@@ -57,6 +57,13 @@ ColumnBits::ColumnBits(const Alignment& alignment, std::span<const DistinctColum
   });
 }
 
+std::size_t ColumnBits::present(std::size_t column) const {
+  if (!columns_[column].gappy) return rows_;
+  std::size_t count = 0;
+  for (std::size_t group = 0; group < groups(); ++group) count += std::popcount(words(group, state_bits_)[column]);
+  return count;
+}
+
 /// Packs all the sites of a strip, which is faster than picking the columns' residues, and then picks their words.
 void ColumnBits::pack(const Alignment& alignment, std::size_t group, std::size_t begin, std::size_t end) {
   constexpr std::size_t kStripSites = 4096;

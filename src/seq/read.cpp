@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "seq/layout.hpp"
+#include "treesel/core/parallel.hpp"
 
 namespace treesel {
 namespace {
@@ -47,11 +48,12 @@ AlignmentFile read_alignment_file(Input input, const ReadOptions& options) {
 }
 
 std::vector<TaxonId> rows_with_data(const Alignment& alignment) {
-  std::vector<TaxonId> rows;
+  std::vector<TaxonId> rows(alignment.rows());
   const auto is_known = [missing = alignment.coding().missing()](Code code) { return code != missing; };
-  for (TaxonId row = 0; row < alignment.rows(); ++row) {
-    if (std::ranges::any_of(alignment.row(row), is_known)) rows.push_back(row);
-  }
+  parallel_for(rows.size(), grain_for(alignment.sites() / 100 + 20), [&](std::size_t row) {
+    rows[row] = std::ranges::any_of(alignment.row(row), is_known) ? static_cast<TaxonId>(row) : kNoTaxon;
+  });
+  std::erase(rows, kNoTaxon);
   return rows;
 }
 

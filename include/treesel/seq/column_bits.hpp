@@ -26,6 +26,9 @@ class ColumnBits {
   /// One word per column, in which bit i is for row `kGroupRows * group + i`.
   const Word* words(std::size_t group, std::size_t plane) const { return words_.data() + offset(group, plane); }
 
+  /// How many rows have a definite state in `column`.
+  std::size_t present(std::size_t column) const;
+
  private:
   std::size_t offset(std::size_t group, std::size_t plane) const { return (group * planes_ + plane) * columns_.size(); }
   void pack(const Alignment& alignment, std::size_t group, std::size_t begin, std::size_t end);
