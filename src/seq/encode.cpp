@@ -43,9 +43,14 @@ class Encoder {
     Coding coding(options_.alphabet.value_or(layout_.alphabet.value_or(guess_alphabet())));
     check_letters(coding.alphabet());
     check_lengths();
-    const std::vector<Code> set_codes = code_sets(coding);
+    const ByteMap map = code_map(coding);
+    std::vector<Code> set_codes;
+    for (const SetText& set : layout_.sets) {
+      set_codes.push_back(code_of_letters(set.letters, map, coding,
+                                          [&](const char* at) { refuse_letter(set.row, at, coding.alphabet()); }));
+    }
 
-    Buffer<Code> codes = translate_rows(code_map(coding));
+    Buffer<Code> codes = translate_rows(map);
     for (std::size_t i = 0; i < set_codes.size(); ++i) {
       codes[layout_.sets[i].row * sites() + layout_.sets[i].site] = set_codes[i];
     }
@@ -145,7 +150,7 @@ class Encoder {
                 counted(surveys_[usual].sites, "site"), list, kAlignHint);
   }
 
-  ByteMap code_map(const Coding& coding) const {
+  ByteMap code_map(Coding& coding) const {
     ByteMap codes;
     codes.fill(coding.missing());
     for (char letter = 'A'; letter <= 'Z'; ++letter) {
@@ -158,24 +163,28 @@ class Encoder {
       if (kinds_[byte] == 0) codes[byte] = kSkip;
       if ((kinds_[byte] & kMatch) != 0) codes[byte] = kAsFirstRow;
     }
+    for (const Equate& equate : layout_.symbols.equates) {
+      codes[static_cast<std::uint8_t>(equate.symbol)] =
+          code_of_letters(equate.letters, codes, coding, [&](const char*) {
+            throw Error(text_.place(equate.position), "equate defines '{}' as '{}', but only residues may stand there",
+                        equate.symbol, snippet(equate.letters));
+          });
+    }
     return codes;
   }
 
-  std::vector<Code> code_sets(Coding& coding) const {
-    const ByteMap codes = code_map(coding);
+  /// The code for all the states that `letters` may be. `refuse` is called with any that is no residue.
+  template <class Refuse>
+  Code code_of_letters(std::string_view letters, const ByteMap& codes, Coding& coding, const Refuse& refuse) const {
     const Kind foreign = coding.alphabet() == Alphabet::dna ? kNotDna : kNotProtein;
-    std::vector<Code> set_codes;
-    for (const SetText& set : layout_.sets) {
-      StateSet states = 0;
-      for (const char& c : set.letters) {
-        const auto byte = static_cast<std::uint8_t>(c);
-        if (c == ',' || codes[byte] == kSkip) continue;
-        if ((kinds_[byte] & (foreign | kMatch)) != 0) refuse_letter(set.row, &c, coding.alphabet());
-        states |= coding.state_set(codes[byte]);
-      }
-      set_codes.push_back(states == 0 ? coding.missing() : coding.code_of_set(states));
+    StateSet states = 0;
+    for (const char& c : letters) {
+      const auto byte = static_cast<std::uint8_t>(c);
+      if (c == ',' || codes[byte] == kSkip) continue;
+      if ((kinds_[byte] & (foreign | kMatch)) != 0) refuse(&c);
+      states |= coding.state_set(codes[byte]);
     }
-    return set_codes;
+    return states == 0 ? coding.missing() : coding.code_of_set(states);
   }
 
   /// Whether each row's text ends before the next row starts. Codes then never overtake the text still to be read.

@@ -43,6 +43,7 @@ ByteMap kinds_of(const Symbols& symbols) {
       if (std::ranges::any_of(characters, is_byte)) kinds[byte] = kind;
     }
   };
+  for (const Equate& equate : symbols.equates) kinds[static_cast<std::uint8_t>(equate.symbol)] = kSite;
   set(symbols.match, kSite | kMatch);
   set(symbols.missing, kSite);
   return kinds;

@@ -24,10 +24,18 @@ struct SetText {
   std::string_view letters;
 };
 
+/// A character that a file defines as a residue or a set of them. Its case matters.
+struct Equate {
+  char symbol;
+  std::string letters;
+  const char* position;
+};
+
 /// What characters mean in one file, beyond the usual letters.
 struct Symbols {
   std::string missing = {};  ///< Gaps and unknown residues.
   std::string match = {};    ///< "As the first row".
+  std::vector<Equate> equates = {};
   bool skip_digits = false;
 };
 

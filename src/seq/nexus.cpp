@@ -38,6 +38,9 @@ class NexusParser {
       return read_labels();
     } else if (block_ == Block::characters && tokens_.accept("matrix")) {
       return read_matrix(position);
+    } else if (block_ == Block::characters && tokens_.accept("eliminate")) {
+      throw Error(text_.place(position),
+                  "'eliminate' is not read; export the matrix without those sites, or remove it");
     }
     tokens_.skip_statement();
   }
@@ -72,12 +75,32 @@ class NexusParser {
       layout_.symbols.missing += value;
     } else if (is_word(key, "matchchar")) {
       layout_.symbols.match = value;
+    } else if (is_word(key, "equate")) {
+      read_equates(value, position);
     } else if (is_word(key, "interleave") || is_word(key, "interleaved")) {
       interleaved_ = is_on;
     } else if (is_word(key, "labels") || is_word(key, "nolabels")) {
       has_labels_ = is_on == is_word(key, "labels");
     } else if (is_word(key, "transpose") && is_on) {
       throw Error(text_.place(position), "a transposed matrix is not read; export it with a row for each taxon");
+    }
+  }
+
+  /// Reads definitions such as "R={AG} E=(AC)e=? Z=T".
+  void read_equates(std::string_view list, const char* position) {
+    for (list = trimmed(list); !list.empty();) {
+      const char symbol = list.front();
+      const std::string_view rest = trimmed_front(list.substr(1));
+      const std::string_view entry = rest.starts_with('=') ? trimmed_front(rest.substr(1)) : "";
+      const bool is_set = entry.starts_with('{') || entry.starts_with('(');
+      const std::size_t last = is_set ? entry.find_first_of("})") : 0;
+      if (last >= entry.size() || symbol < '!' || symbol > '~' || symbol == '{' || symbol == '(') {
+        throw Error(text_.place(position), "equate has '{}'; write it as in equate=\"R={{AG}} Z=T\"", snippet(list));
+      }
+      std::erase_if(layout_.symbols.equates, [&](const Equate& earlier) { return earlier.symbol == symbol; });
+      layout_.symbols.equates.push_back(
+          {symbol, std::string(is_set ? entry.substr(1, last - 1) : entry.substr(0, 1)), position});
+      list = trimmed_front(entry.substr(last + 1));
     }
   }
 
