@@ -23,6 +23,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
+include(cmake/utf8proc.cmake)
 
 # Without contraction, a seed gives the same clusters whether or not the CPU fuses multiplies and adds.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno
@@ -43,7 +44,7 @@ target_compile_features(treesel_library PUBLIC cxx_std_20)
 target_include_directories(treesel_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_link_libraries(treesel_library
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Eigen3::Eigen
-  PRIVATE $<BUILD_INTERFACE:Boost::headers> hwy::hwy spdlog::spdlog TBB::tbb ZLIB::ZLIB)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> hwy::hwy spdlog::spdlog TBB::tbb treesel::utf8proc ZLIB::ZLIB)
 # Highway 1.0 builds its vector-popcount target only on request. No CPU in use stops at SSSE3, and the kernels
 # keep vectors in arrays, which rules out the targets whose vectors have no fixed size.
 set(highway_targets HWY_WANT_AVX3_DL "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

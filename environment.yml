@@ -13,6 +13,7 @@ dependencies:
   - fmt
   - libboost-devel
   - libhwy
+  - libutf8proc
   - nlohmann_json
   - pytest
   - spdlog >=1.12

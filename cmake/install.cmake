@@ -25,7 +25,8 @@ install(TARGETS treesel_library EXPORT treesel-targets INCLUDES DESTINATION ${CM
 install(DIRECTORY include/ TYPE INCLUDE)
 install(EXPORT treesel-targets NAMESPACE treesel:: DESTINATION ${package_dir})
 write_basic_package_version_file(treesel-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/treesel-config.cmake ${PROJECT_BINARY_DIR}/treesel-config-version.cmake DESTINATION ${package_dir})
+install(FILES cmake/treesel-config.cmake cmake/utf8proc.cmake ${PROJECT_BINARY_DIR}/treesel-config-version.cmake
+        DESTINATION ${package_dir})
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

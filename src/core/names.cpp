@@ -26,14 +26,16 @@ struct Respelling {
 
   std::string stem(std::string_view name, Cut side) const {
     if (reversed && name.starts_with("_R_")) name.remove_prefix(3);
-    if (fold == Fold::nothing) return printable(cut == side ? take_word(name) : name);
-    return std::string(cut == side ? take_word(name) : name);
+    if (cut == side) name = take_word(name);
+    // Programs that replace punctuation write an underscore for each byte of an accent.
+    if (fold == Fold::punctuation) return std::string(name);
+    return fold == Fold::nothing ? printable(composed(name)) : composed(name);
   }
 
   std::string_view description() const {
     if (reversed) return "without MAFFT's _R_ prefix";
     if (cut != Cut::neither) return "by the first word";
-    if (fold == Fold::nothing) return "with control characters spelled out";
+    if (fold == Fold::nothing) return "with accents or control characters spelled otherwise";
     return fold == Fold::spaces ? "with '_' for a space" : "with '_' for punctuation";
   }
 };

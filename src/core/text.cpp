@@ -1,8 +1,13 @@
 #include "treesel/core/text.hpp"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+#include "treesel/core/limits.hpp"
 
 namespace treesel {
 
@@ -32,6 +37,17 @@ std::string printable(std::string_view text) {
     }
   }
   return result;
+}
+
+std::string composed(std::string_view text) {
+  // Sorting a run of accents takes quadratic time, so text too long for a name is left alone.
+  const bool is_ascii = std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; });
+  if (is_ascii || text.size() > kMaxNameBytes) return std::string(text);
+  utf8proc_uint8_t* mapped = nullptr;
+  const auto size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &mapped, UTF8PROC_COMPOSE);
+  const std::unique_ptr<void, void (*)(void*)> owner(mapped, std::free);
+  return size < 0 ? std::string(text) : std::string(mapped, mapped + size);
 }
 
 }  // namespace treesel

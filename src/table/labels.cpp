@@ -109,8 +109,9 @@ LabelColumn read_column(const Table& table, std::size_t column, std::span<const 
   Taxa texts;
   for (const std::size_t row : rows) {
     const bool has_label = row != kNoRow && !table.is_missing(row, column);
-    if (has_label && texts.add(table.cell(row, column))) labels.lines.push_back(table.place(row).line);
-    labels.groups.push_back(has_label ? texts.find(table.cell(row, column)).value_or(0) : kNoLabel);
+    const std::string text = has_label ? composed(table.cell(row, column)) : "";
+    if (has_label && texts.add(text)) labels.lines.push_back(table.place(row).line);
+    labels.groups.push_back(has_label ? texts.find(text).value_or(0) : kNoLabel);
   }
   labels.texts.assign(texts.names().begin(), texts.names().end());
   refuse_slips(labels);

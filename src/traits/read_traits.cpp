@@ -162,13 +162,17 @@ CategoricalTrait text_trait(const Table& table, std::size_t column, std::size_t 
   std::unordered_map<std::string_view, Level> numbers;
   for (std::size_t row = 0; row < rows; ++row) {
     if (table.is_missing(row, column)) continue;
-    const auto [entry, is_new] = numbers.try_emplace(table.cell(row, column), numbers.size());
-    if (is_new) trait.levels.emplace_back(entry->first);
-    trait.values[row] = entry->second;
+    trait.values[row] = numbers.try_emplace(table.cell(row, column), numbers.size()).first->second;
   }
+  std::vector<std::string> texts(numbers.size());
+  for (const auto& [cell, number] : numbers) texts[number] = composed(cell);
+  trait.levels = texts;
   std::sort(trait.levels.begin(), trait.levels.end(), comes_before);
-  std::vector<Level> ranks(numbers.size());
-  for (Level rank = 0; rank < ranks.size(); ++rank) ranks[numbers.at(trait.levels[rank])] = rank;
+  trait.levels.erase(std::unique(trait.levels.begin(), trait.levels.end()), trait.levels.end());
+  std::vector<Level> ranks(texts.size());
+  std::ranges::transform(texts, ranks.begin(), [&](const std::string& text) {
+    return std::ranges::lower_bound(trait.levels, text, comes_before) - trait.levels.begin();
+  });
   for (Level& level : trait.values) {
     if (level != kNoLevel) level = ranks[level];
   }

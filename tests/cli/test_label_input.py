@@ -36,6 +36,12 @@ def test_a_form_gives_the_clean_result(treesel, form):
     assert scores(treesel, SAME_AS_CLEAN[form]) == scores(treesel, CLEAN)
 
 
+def test_two_spellings_of_an_accent_are_one_label_and_one_name(treesel):
+    treesel.write("labels", "taxon,place\nS\u00e3o,Par\u00e1\nb,x\nc,Para\u0301\nd,x\n")
+    rows = treesel.rows("score", "--labels", "labels", "-", input="((Sa\u0303o,c),(b,d));((Sa\u0303o,b),(c,d));")
+    assert [float(row["score_place"]) for row in rows] == [0, 2]
+
+
 @pytest.mark.parametrize(
     "table, phrases",
     [

@@ -175,3 +175,9 @@ def test_simulated_traits_come_with_their_groups(treesel):
     assert "true_group" not in apart[0]
     assert [traits | group for traits, group in zip(apart, truth)] == rows
     assert treesel.rows("simulate", "traits", "--scenario", 8, "--seed", 2) != rows
+
+
+def test_two_spellings_of_an_accent_are_one_level(treesel):
+    mixed = table(origin=lambda row: ["Par\u00e1", "Acre", "Acre", "Para\u0301", "Acre", "Acre"][row % 6])
+    clean = table(origin=lambda row: "Acre" if row % 3 else "Par\u00e1")
+    assert fit(treesel, mixed) == fit(treesel, clean)

@@ -17,4 +17,7 @@ std::string some_of(std::span<const std::string> names, std::size_t shown = 5);
 /// `text` with its control characters spelled as escapes, so that it cannot break a row or command a terminal.
 std::string printable(std::string_view text);
 
+/// `text` with each letter and its accents as one character (Unicode's NFC). What is not UTF-8 stays as it is.
+std::string composed(std::string_view text);
+
 }  // namespace treesel
