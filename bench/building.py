@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from harness import compare, measure, r_seconds, report, treesel
+from harness import compare, measure, on_threads, r_seconds, treesel
 
 SITES = 1000
 
@@ -51,17 +51,13 @@ def hard_shapes(folder: Path) -> None:
         ("long", 200, ["--sites", "4000000"]),
     ]:
         fasta = simulate(folder / "aln.fasta", taxa, *options)
-        one, two = (treesel("build", fasta, threads=threads, repeats=2) for threads in (1, 2))
-        assert one.stdout == two.stdout
-        label = f"build, {what}, {taxa} x {options[1]}: {one.seconds:.2f} s, {one.megabytes:.0f} MB; two threads"
-        report(label, one.seconds / two.seconds, "x", at_least=1.7)
+        on_threads(f"build, {what}, {taxa} x {options[1]}", ["build", fasta])
 
 
 def simulation() -> None:
     for taxa, sites in [(100_000, 1500), (200, 4_000_000)]:
         args = ["simulate", "sequences", "--taxa", str(taxa), "--sites", str(sites)]
-        one, two = (treesel(*args, threads=threads, keep=False).seconds for threads in (1, 2))
-        report(f"simulate sequences, {taxa} x {sites}: {one:.2f} s; two threads", one / two, "x", at_least=1.7)
+        on_threads(f"simulate sequences, {taxa} x {sites}", args, keep=False)
 
 
 def main() -> None:

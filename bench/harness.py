@@ -25,19 +25,23 @@ class Timing:
     stdout: str
 
 
+def run_once(command: Command, keep_output: bool) -> tuple[float, str]:
+    """The seconds that a whole process takes, and its output."""
+    with tempfile.TemporaryFile("w+") as output:
+        start = time.perf_counter()
+        stdout = output.fileno() if keep_output else subprocess.DEVNULL
+        subprocess.run(list(map(str, command)), stdout=stdout, env=ONE_THREAD, check=True)
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        return seconds, output.read()
+
+
 def measure(command: Command, repeats: int = 3, keep_output: bool = True) -> Timing:
-    """The fastest of `repeats` runs of a whole process. Only the first pays for the wrapper that finds its memory."""
-    seconds = []
+    """The fastest of `repeats` runs. Only the first pays for the wrapper that finds its memory."""
     with tempfile.NamedTemporaryFile("r") as usage:
-        for wrapper in [["/usr/bin/time", "-f", "%M", "-o", usage.name]] + [[]] * (repeats - 1):
-            with tempfile.TemporaryFile("w+") as output:
-                start = time.perf_counter()
-                stdout = output.fileno() if keep_output else subprocess.DEVNULL
-                subprocess.run([*wrapper, *map(str, command)], stdout=stdout, env=ONE_THREAD, check=True)
-                seconds.append(time.perf_counter() - start)
-                output.seek(0)
-                text = output.read()
-        return Timing(min(seconds), int(usage.read()) * 1024 / 1e6, text)
+        first, text = run_once(["/usr/bin/time", "-f", "%M", "-o", usage.name, *command], keep_output)
+        others = [run_once(command, keep_output)[0] for _ in range(repeats - 1)]
+        return Timing(min([first, *others]), int(usage.read()) * 1024 / 1e6, text)
 
 
 def treesel(*args: Union[str, int, float, Path], threads: int = 1, repeats: int = 3, keep: bool = True) -> Timing:
@@ -59,6 +63,22 @@ def report(what: str, value: float, unit: str = "", at_least: float = 0, at_most
 
 def compare(what: str, ours: float, peer: str, theirs: float, goal: float = 2) -> None:
     report(f"{what}: {ours:.3f} s, {peer} {theirs:.2f} s", theirs / ours, "x", at_least=goal)
+
+
+def on_threads(what: str, command: Command, keep: bool = True) -> Timing:
+    """Reports the gain from a second thread, and returns the timing on one. The two take turns, so that both meet the
+    same changes in the machine's speed: nine times each, or as often as fits in a minute."""
+    calls: list[Command] = [[TREESEL, *command, "--threads", threads, "-q"] for threads in (1, 2)]
+    stop = time.perf_counter() + 60
+    one, two = (measure(call, 1, keep) for call in calls)
+    assert one.stdout == two.stdout, f"{what}: the output depends on the number of threads"
+    for _ in range(8):
+        if time.perf_counter() + one.seconds + two.seconds > stop:
+            break
+        for timing, call in zip((one, two), calls):
+            timing.seconds = min(timing.seconds, run_once(call, keep)[0])
+    report(f"{what}: {one.seconds:.2f} s, {one.megabytes:.0f} MB; two threads", one.seconds / two.seconds, "x", 1.7)
+    return one
 
 
 def simulate(stem: Path, taxa: int, sites: int, *options: Union[str, int, float], trees: int = 0) -> tuple[Path, Path]:

@@ -7,7 +7,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import Timing, compare, measure, report, treesel
+from harness import Timing, compare, measure, on_threads, report, treesel
 
 DNA = "GTR{1.5,4,0.8,1.2,5}+F{0.3,0.2,0.22,0.28}+G4{0.5}"
 
@@ -45,20 +45,18 @@ def run(name: str, load: Workload, folder: Path) -> None:
     treesel("simulate", "sequences", *design, *files, "--candidates", load.trees - 1, "--moves", 12, repeats=1)
     trees.write_text(trees.read_text() + truth.read_text())
 
-    one, two = (treesel("select", alignment, trees, *load.options, threads=threads) for threads in (1, 2))
+    what = " ".join(["select", *load.options, f"{name} 100 x {load.sites:,} x {load.trees:,} trees"])
+    one = on_threads(what, ["select", alignment, trees, *load.options])
     tests = ("-te", truth, "-z", trees, "-zb", "10000", "-au")
     peer = measure(["iqtree2", "-s", alignment, "-m", load.model, *tests, "-T", 1, "-pre", folder / "iq"], repeats=1)
 
-    what = " ".join(["select", *load.options, f"{name} 100 x {load.sites:,} x {load.trees:,} trees"])
     compare(what, one.seconds, "IQ-TREE", peer.seconds, load.goal)
-    report("  two threads against one", one.seconds / two.seconds, "x", at_least=1.7)
     report("  peak memory, against IQ-TREE's", one.megabytes, "MB", at_most=peer.megabytes)
     ours, theirs = our_lnl(one), iqtree_lnl(folder / "iq.trees")
     our_best = max(ours, key=ours.__getitem__)
     report(
         "  our best tree's lnl behind IQ-TREE's best, by IQ-TREE", max(theirs.values()) - theirs[our_best], at_most=0.01
     )
-    assert one.stdout == two.stdout, "the output depends on the number of threads"
 
 
 def main() -> None:

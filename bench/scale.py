@@ -1,27 +1,43 @@
-"""`cluster`, `score` and `dist` on very many sequences, sites and trees, and how well sampling agrees with --exact."""
+"""The commands on very many sequences, sites and trees, and how well sampling agrees with --exact. Name parts, such as
+many_trees, to run only those."""
 
 import itertools
+import sys
 import tempfile
 from pathlib import Path
 from statistics import mean
 
-from harness import ROOT, TREESEL, Command, Timing, adjusted_rand, measure, report, simulate, treesel, tsv_rows
+from harness import (
+    ROOT,
+    TREESEL,
+    Command,
+    Timing,
+    adjusted_rand,
+    measure,
+    on_threads,
+    report,
+    simulate,
+    treesel,
+    tsv_rows,
+)
 
 SEEDS = (1, 2, 3)
-SHAPES: dict[str, list[str]] = {"": [], " ladder": ["--shape", "ladder"], " near-identical": ["--depth", "0.002"]}
-
-
-def on_threads(what: str, command: Command) -> Timing:
-    """Reports the gain from a second thread, and returns the timing on one."""
-    one, two = (treesel(*command, threads=threads, repeats=2) for threads in (1, 2))
-    assert one.stdout == two.stdout, what
-    report(f"{what}: {one.seconds:.2f} s, {one.megabytes:.0f} MB; two threads", one.seconds / two.seconds, "x", 1.7)
-    return one
+SHAPES: dict[str, list[str]] = {
+    "": [],
+    " ladder": ["--shape", "ladder"],
+    " near-identical": ["--depth", "0.002"],
+    " gaps": ["--missing", "0.1"],
+}
 
 
 def growth(what: str, small: Command, large: Command, at_most: float, megabytes: float) -> None:
     timing = on_threads(what, large)
-    report(f"{what}: time against a tenth of the input", timing.seconds / treesel(*small).seconds, "x", at_most=at_most)
+    report(
+        f"{what}: time against a tenth of the input",
+        timing.seconds / treesel(*small, repeats=9).seconds,
+        "x",
+        at_most=at_most,
+    )
     report(f"{what}: memory", timing.megabytes, "MB", at_most=megabytes)
 
 
@@ -40,15 +56,25 @@ def many_trees(folder: Path) -> None:
 
 
 def long_and_wide(folder: Path) -> None:
-    fasta, trees = simulate(folder / "large", 200, 4_000_000, trees=10)
-    on_threads("cluster, 200 x 4000000", ["cluster", fasta])
-    on_threads("score, 200 x 4000000", ["score", fasta, trees])
-    on_threads("dist, 200 x 4000000", ["dist", fasta])
+    for note, options in (("", ""), (" bacterial", "--depth 0.002 --missing 0.1")):
+        fasta, trees = simulate(folder / "large", 200, 4_000_000, *options.split(), trees=10)
+        on_threads(f"cluster, 200 x 4000000{note}", ["cluster", fasta])
+        on_threads(f"score, 200 x 4000000{note}", ["score", fasta, trees])
+        on_threads(f"dist, 200 x 4000000{note}", ["dist", fasta])
     fasta, _ = simulate(folder / "large", 4000, 10_000)
     on_threads("cluster, 4000 x 10000", ["cluster", fasta])
     on_threads("score, 1000 x 10000 x 1000 trees", ["score", *simulate(folder / "large", 1000, 10_000, trees=1000)])
     fasta, _ = simulate(folder / "large", 20_000, 1500)
     on_threads("dist, 20000 x 1500", ["dist", fasta, "-o", "/dev/null"])
+
+
+def likelihoods(folder: Path) -> None:
+    for what, taxa, sites, options in [
+        ("200 x 4000000", 200, 4_000_000, ""),
+        ("200 x 4000000 bacterial", 200, 4_000_000, "--depth 0.002 --missing 0.1"),
+        ("10000 x 30000 outbreak", 10_000, 30_000, "--depth 0.0005 --missing 0.02 --moves 100"),
+    ]:
+        on_threads(f"select, {what}", ["select", *simulate(folder / "large", taxa, sites, *options.split(), trees=10)])
 
 
 def partition_agreement(first: Timing, second: Timing) -> float:
@@ -89,9 +115,10 @@ def start_up() -> None:
 
 def main() -> None:
     start_up()
-    with tempfile.TemporaryDirectory() as folder:
-        for part in (many_sequences, many_trees, long_and_wide, sampled_against_exact):
-            part(Path(folder))
+    for part in (many_sequences, many_trees, long_and_wide, sampled_against_exact, likelihoods):
+        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            with tempfile.TemporaryDirectory() as folder:
+                part(Path(folder))
 
 
 if __name__ == "__main__":

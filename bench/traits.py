@@ -4,7 +4,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from harness import compare, r_seconds, report, treesel
+from harness import compare, on_threads, r_seconds, report, treesel
 
 
 def write_table(path: Path, rows: int, missing: float = 0) -> Path:
@@ -31,13 +31,13 @@ def mclust_seconds(table: Path, model: str) -> float:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         tables = {rows: write_table(Path(folder, f"{rows}.csv"), rows) for rows in (2_000, 20_000, 200_000)}
-        ours = {rows: treesel("mlm", table, "--g", "1..10") for rows, table in tables.items()}
+        ours = {rows: treesel("mlm", table, "--g", "1..10") for rows, table in tables.items() if rows < 200_000}
         for rows, goal in ((2_000, 5), (20_000, 3)):
             compare(f"mlm, {rows:,} rows", ours[rows].seconds, "mclust EEE", mclust_seconds(tables[rows], "EEE"), goal)
         separate = treesel("mlm", tables[2_000], "--covariance", "separate").seconds
         compare("mlm --covariance separate, 2,000 rows", separate, "mclust VVV", mclust_seconds(tables[2_000], "VVV"))
 
-        large = ours[200_000]
+        large = on_threads("mlm, 200,000 rows", ["mlm", tables[200_000], "--g", "1..10"])
         report(
             f"mlm, 200,000 rows ({large.seconds:.3f} s) over 20,000",
             large.seconds / ours[20_000].seconds,
@@ -45,9 +45,6 @@ def main() -> None:
             at_most=12,
         )
         report("mlm, 200,000 rows: peak memory", large.megabytes, "MB", at_most=500)
-        threaded = treesel("mlm", tables[200_000], "--g", "1..10", threads=2)
-        assert threaded.stdout == large.stdout
-        report("mlm, 200,000 rows: two threads over one", large.seconds / threaded.seconds, "x", at_least=1.7)
         holed = treesel("mlm", write_table(Path(folder, "holed.csv"), 20_000, missing=0.1))
         report("mlm, 20,000 rows with 10% of the cells missing", holed.seconds, "s")
 
