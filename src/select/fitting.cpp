@@ -43,19 +43,25 @@ class Leader {
   }
 
   /// A shared branch starts at the leader's length. The others, being probably wrong, start at a fraction of the mean
-  /// length of the branches that they replace.
+  /// length of the branches that they replace. Next to those, a branch of no length would often hold the search at a
+  /// local optimum, so it starts with half a substitution.
   std::vector<double> starting_lengths(const Tree& tree) const {
     const std::vector<Split> splits = branch_splits(tree);
     std::vector<double> lengths(tree.root());
     std::vector<double> replaced = fit_.lengths;
+    std::vector<bool> ends_new_branch(tree.size());
     for (NodeId v = 0; v < tree.root(); ++v) {
-      const NodeId twin = splits_.find(splits[v]);
-      if (twin != kNoNode) lengths[v] = std::exchange(replaced[twin], 0);
+      if (const NodeId twin = splits_.find(splits[v]); twin != kNoNode) lengths[v] = std::exchange(replaced[twin], 0);
+      if (lengths[v] == 0) ends_new_branch[v] = ends_new_branch[tree.parent(v)] = true;
     }
     std::erase(replaced, 0);
-    double start = 0.5 / static_cast<double>(patterns_->sites());
+    const double half_change = 0.5 / static_cast<double>(patterns_->sites());
+    double start = half_change;
     for (const double length : replaced) start += 0.2 * length / static_cast<double>(replaced.size());
-    std::replace(lengths.begin(), lengths.end(), 0.0, start);
+    for (NodeId v = 0; v < tree.root(); ++v) {
+      if (lengths[v] == 0) lengths[v] = start;
+      if (ends_new_branch[v] || ends_new_branch[tree.parent(v)]) lengths[v] = std::max(lengths[v], half_change);
+    }
     return lengths;
   }
 
