@@ -51,8 +51,8 @@ class ClosestPair {
 
  private:
   /// Going down a column takes strides that the CPU cannot foresee.
-  static constexpr std::size_t kLookAhead = 24;
-  static constexpr std::size_t kGrain = 1500;
+  static constexpr std::size_t kLookAhead = 48;
+  static constexpr std::size_t kGrain = 4096;
 
   float* row(std::size_t i) { return &triangle_[i * (i - 1) / 2]; }
   float& cell(std::size_t i, std::size_t j) { return i < j ? row(j)[i] : row(i)[j]; }

@@ -80,8 +80,9 @@ std::vector<Tree> build_trees(Alignment alignment, std::span<const Method> metho
     tree_of(Method::me) = tree_of(Method::mp) = start;  // There is only one unrooted tree.
   }
 
-  std::vector<Tree> result;
-  for (const Method method : methods) result.push_back(expanded(tree_of(method), rows));
+  std::vector<Tree> result(methods.size());
+  parallel_for(methods.size(), grain_for(50 * rows.sorted.size()),
+               [&](std::size_t i) { result[i] = expanded(tree_of(methods[i]), rows); });
   return result;
 }
 

@@ -1,8 +1,10 @@
 #include <array>
+#include <numeric>
 
 #include "build/balanced_means.hpp"
 #include "build/climb.hpp"
 #include "treesel/build/search.hpp"
+#include "treesel/core/parallel.hpp"
 
 namespace treesel {
 namespace {
@@ -51,9 +53,12 @@ class BalancedLength : public Criterion {
 
   double measure(const UnrootedTree& tree) override {
     means_.update(tree);
-    double length = 0;
-    for (const Side side : tree.downward()) length += branch_length(tree, side);
-    return length;
+    lengths_.resize(tree.sides());
+    parallel_for(tree.sides(), grain_for(50), [&](std::size_t i) {
+      const auto side = static_cast<Side>(i);
+      lengths_[side] = side < tree.across(side) ? branch_length(tree, side) : 0;
+    });
+    return std::reduce(lengths_.begin(), lengths_.end());
   }
 
   void find_moves(const UnrootedTree& tree, std::span<Move> moves) const override {
@@ -66,7 +71,7 @@ class BalancedLength : public Criterion {
 
   /// `tree` must be the one last measured.
   Tree with_branches(const UnrootedTree& tree) const {
-    return tree.rooted([&](Side side) { return branch_length(tree, side); });
+    return tree.rooted([&](Side side) { return lengths_[std::min(side, tree.across(side))]; });
   }
 
  private:
@@ -79,6 +84,7 @@ class BalancedLength : public Criterion {
   }
 
   BalancedMeans means_;
+  std::vector<double> lengths_;  ///< Each branch's, under the lower of its two sides.
 };
 
 }  // namespace

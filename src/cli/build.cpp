@@ -6,6 +6,7 @@
 #include "cli/job.hpp"
 #include "treesel/build/methods.hpp"
 #include "treesel/core/error.hpp"
+#include "treesel/core/parallel.hpp"
 #include "treesel/tree/newick.hpp"
 
 namespace treesel::cli {
@@ -41,9 +42,10 @@ void run_build(const BuildOptions& options) {
   if (alignment.rows() < 2) throw Error("a tree needs two or more sequences with data");
   const Taxa taxa = alignment.taxa();
   const std::vector<Tree> trees = build_trees(std::move(alignment), methods, options.distance, options.common.seed);
-  for (std::size_t i = 0; i < trees.size(); ++i) {
-    job.output().print("{}\n", to_newick(trees[i], taxa, kMethods.word(methods[i])));
-  }
+  std::vector<std::string> lines(trees.size());
+  parallel_for(trees.size(), grain_for(100 * taxa.size()),
+               [&](std::size_t i) { lines[i] = to_newick(trees[i], taxa, kMethods.word(methods[i])); });
+  for (const std::string& line : lines) job.output().print("{}\n", line);
   job.commit();
 }
 

@@ -16,6 +16,9 @@ Tree grown_tree(std::size_t leaves, Random& random, const Wait& wait, const Pick
   std::vector<LinkedNode> nodes(1);
   std::vector<double> births(1);
   std::vector<NodeId> lineages(1);
+  nodes.reserve(2 * leaves);
+  births.reserve(2 * leaves);
+  lineages.reserve(leaves);
   double now = 0;
   while (lineages.size() < leaves) {
     const auto first_child = static_cast<NodeId>(nodes.size());
@@ -31,9 +34,8 @@ Tree grown_tree(std::size_t leaves, Random& random, const Wait& wait, const Pick
     nodes[lineages[taxon]].taxon = taxon;
     nodes[lineages[taxon]].length = now - births[lineages[taxon]];
   }
-  Tree tree = tree_from_links(nodes);
-  scale_to_depth(tree, 1);
-  return tree;
+  for (LinkedNode& node : nodes) node.length = node.length.value_or(0) / now;
+  return tree_from_links(nodes);
 }
 
 template <class Factor>
