@@ -4,6 +4,7 @@
 #include <cmath>
 #include <memory>
 #include <numeric>
+#include <optional>
 
 #include "treesel/cluster/pair_tally.hpp"
 #include "treesel/cluster/profile_tally.hpp"
@@ -99,11 +100,12 @@ DistanceMatrix Clusterer::sample_distances() {
 std::vector<Partition> Clusterer::search_sample(std::span<const std::size_t> ks, const Tree* start) {
   const std::size_t items = searched();
   const DistanceMatrix distances = by_profile_ ? DistanceMatrix(0) : sample_distances();
+  const auto sites = by_profile_ ? std::optional(VaryingSites(alignment_, columns_, sample_.taxa)) : std::nullopt;
   std::vector<TaxonId> item_of(alignment_.rows(), kNoTaxon);
   for (TaxonId item = 0; item < items; ++item) item_of[sample_.taxa[item]] = item;
 
   const auto tally_for_run = [&]() -> std::unique_ptr<Tally> {
-    if (by_profile_) return std::make_unique<ProfileTally>(alignment_, columns_, sample_.taxa);
+    if (sites) return std::make_unique<ProfileTally>(*sites);
     auto tally = std::make_unique<PairTally>();
     tally->use(distances.row(0).data(), items);
     return tally;
@@ -168,7 +170,8 @@ std::vector<Partition> Clusterer::place(const Members& members, std::span<const 
   if (by_profile_) {
     std::vector<TaxonId> taxa = members.taxa;
     taxa.insert(taxa.end(), targets.taxa.begin(), targets.taxa.end());
-    ProfileTally tally(alignment_, columns_, taxa);
+    const VaryingSites sites(alignment_, columns_, taxa);
+    ProfileTally tally(sites);
     for (std::size_t l = 0; l < labelings.size(); ++l) {
       tally.fill(labelings[l], ks[l], members.copies);
       parallel_for(chunks, 1, [&](std::size_t c) { place_chunk(l, c, tally, members.taxa.size() + c * kChunk); });

@@ -1,56 +1,66 @@
 #include "treesel/cluster/profile_tally.hpp"
 
+#include <Eigen/Core>
 #include <algorithm>
-#include <array>
+
+#include "treesel/core/parallel.hpp"
 
 namespace treesel {
 namespace {
 
-/// Clusters are read this many at a time, which the compiler turns into vector code.
+/// Clusters are read a vector at a time.
 constexpr std::size_t kGroup = 4;
+using Group = Eigen::Array<float, kGroup, 1>;
 
 }  // namespace
 
-ProfileTally::ProfileTally(const Alignment& alignment, std::span<const DistinctColumn> columns,
+VaryingSites::VaryingSites(const Alignment& alignment, std::span<const DistinctColumn> columns,
                            std::span<const TaxonId> taxa)
-    : alignment_(alignment), taxa_(taxa), states_(alignment.coding().states()) {
-  std::ranges::copy_if(columns, std::back_inserter(varying_), &DistinctColumn::varies);
+    : states(alignment.coding().states()), all_sites(alignment.sites()) {
+  std::vector<std::uint32_t> sites;
+  for (const DistinctColumn& column : columns) {
+    if (!column.varies) continue;
+    sites.push_back(column.site);
+    counts.push_back(static_cast<float>(column.count));
+  }
+  codes.resize(taxa.size() * sites.size());
+  parallel_for(taxa.size(), grain_for(sites.size()), [&](std::size_t item) {
+    const Code* whole = alignment.row(taxa[item]).data();
+    std::ranges::transform(sites, codes.data() + item * sites.size(),
+                           [whole](std::size_t site) { return whole[site]; });
+  });
 }
 
 void ProfileTally::reset(std::size_t k) {
   stride_ = (k + kGroup - 1) / kGroup * kGroup;
-  counts_.resize(at(varying_.size(), 0));
+  counts_.resize(at(sites_.counts.size(), 0));
   std::ranges::fill(counts_, 0);
 }
 
 void ProfileTally::add(std::size_t item, double copies, Label cluster) {
-  const auto row = alignment_.row(taxa_[item]);
-  for (std::size_t column = 0; column < varying_.size(); ++column) {
-    const std::size_t state = row[varying_[column].site];
-    if (state >= states_) continue;
-    counts_[at(column, state) + cluster] += static_cast<float>(copies);
+  const auto row = sites_.row(item);
+  for (std::size_t column = 0; column < row.size(); ++column) {
+    if (row[column] >= states_) continue;
+    counts_[at(column, row[column]) + cluster] += static_cast<float>(copies);
     counts_[at(column, states_) + cluster] += static_cast<float>(copies);
   }
 }
 
 void ProfileTally::read(std::size_t item, Label own, std::span<double> dissimilarities) const {
-  const auto row = alignment_.row(taxa_[item]);
+  const auto row = sites_.row(item);
   for (std::size_t first = 0; first < dissimilarities.size(); first += kGroup) {
-    std::array<float, kGroup> itself{};
-    if (own >= first && own < first + kGroup) itself[own - first] = 1;
-    std::array<double, kGroup> sums{};
-    for (std::size_t column = 0; column < varying_.size(); ++column) {
-      const std::size_t state = row[varying_[column].site];
-      if (state >= states_) continue;
-      const float* alike = &counts_[at(column, state) + first];
-      const float* present = &counts_[at(column, states_) + first];
-      const auto sites = static_cast<float>(varying_[column].count);
-      for (std::size_t c = 0; c < kGroup; ++c) {
-        sums[c] += sites * (present[c] - alike[c]) / std::max(present[c] - itself[c], 1.0F);
-      }
+    Group itself = Group::Zero();
+    if (own >= first && own < first + kGroup) itself.data()[own - first] = 1;
+    Eigen::Array<double, kGroup, 1> sums = decltype(sums)::Zero();
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      if (row[column] >= states_) continue;
+      const Eigen::Map<const Group> alike(&counts_[at(column, row[column]) + first]);
+      const Eigen::Map<const Group> present(&counts_[at(column, states_) + first]);
+      const Group shares = sites_.counts[column] * (present - alike) / (present - itself).max(1);
+      sums += shares.cast<double>();
     }
     for (std::size_t c = first; c < std::min(first + kGroup, dissimilarities.size()); ++c) {
-      dissimilarities[c] = sums[c - first] / static_cast<double>(alignment_.sites());
+      dissimilarities[c] = sums.data()[c - first] / static_cast<double>(sites_.all_sites);
     }
   }
 }

@@ -5,12 +5,25 @@
 
 namespace treesel {
 
+/// The varying columns of some rows, copied side by side, since in a long alignment they lie far apart.
+struct VaryingSites {
+  /// Item i is row `taxa[i]`.
+  VaryingSites(const Alignment& alignment, std::span<const DistinctColumn> columns, std::span<const TaxonId> taxa);
+
+  std::span<const Code> row(std::size_t item) const { return {codes.data() + item * counts.size(), counts.size()}; }
+
+  std::size_t states;
+  std::size_t all_sites;
+  std::vector<float> counts;  ///< The sites of each column.
+  Buffer<Code> codes;
+};
+
 /// The sitewise dissimilarity: at each site, the share of a cluster's members present there that differ from the item,
 /// summed and divided by the number of all sites. A move or a reading costs O(sites).
 class ProfileTally final : public Tally {
  public:
-  /// Item i is row `taxa[i]`. The alignment and `taxa` must outlive this.
-  ProfileTally(const Alignment& alignment, std::span<const DistinctColumn> columns, std::span<const TaxonId> taxa);
+  /// `sites` must outlive this.
+  explicit ProfileTally(const VaryingSites& sites) : sites_(sites), states_(sites.states) {}
 
   void reset(std::size_t k) override;
   void add(std::size_t item, double copies, Label cluster) override;
@@ -20,9 +33,7 @@ class ProfileTally final : public Tally {
   /// Where the counts of `state` in a column start, one per cluster. State `states_` counts the members present.
   std::size_t at(std::size_t column, std::size_t state) const { return (column * (states_ + 1) + state) * stride_; }
 
-  const Alignment& alignment_;
-  std::span<const TaxonId> taxa_;
-  std::vector<DistinctColumn> varying_;
+  const VaryingSites& sites_;
   std::size_t states_;
   std::size_t stride_ = 0;
   Buffer<float> counts_;
