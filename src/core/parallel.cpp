@@ -37,8 +37,9 @@ void parallel_ranges(std::size_t count, std::size_t grain, const std::function<v
 }
 
 void parallel_sort(std::span<std::uint32_t> ids, const std::function<bool(std::uint32_t, std::uint32_t)>& is_before) {
-  if (ids.size() <= grain_for(50) || thread_limit == 1) return std::sort(ids.begin(), ids.end(), std::cref(is_before));
-  tbb::parallel_sort(ids.begin(), ids.end(), std::cref(is_before));
+  const auto order = [&](std::uint32_t a, std::uint32_t b) { return is_before(a, b); };
+  if (ids.size() <= grain_for(50) || thread_limit == 1) return std::sort(ids.begin(), ids.end(), order);
+  tbb::parallel_sort(ids.begin(), ids.end(), order);
 }
 
 void side_by_side(const std::function<void()>& first, const std::function<void()>& second, std::size_t steps) {

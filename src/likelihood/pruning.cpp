@@ -126,7 +126,7 @@ class Pruner : StateVectors<Real, kStates> {
   Real* cell(NodeId v, std::size_t at) const { return cells_ + slots_[v] + at * categories_ * (kStates + 1); }
 
   HWY_INLINE Branch branch(NodeId v, std::size_t at) const {
-    if (!tree_.is_leaf(v)) return {nullptr, cell(v, at), hn::Zero(kDi)};
+    if (!tree_.is_leaf(v)) return {pass_.tables.of(v), cell(v, at), hn::Zero(kDi)};
     return {pass_.tables.of(v), nullptr, hn::Load(kDi, &codes_[tree_.taxon(v) * kBlock + at])};
   }
 
