@@ -48,17 +48,27 @@ void DistanceSource::compare(std::span<const TaxonId> rows, std::span<const Taxo
   }
 }
 
+/// Compares `rows` and then the neighbours with `count` members from `first` on, and takes those members' rates from
+/// the neighbours' rows. Doing both at once fetches each member once.
+void Divider::compare_and_rate(std::span<const TaxonId> rows, std::size_t first, std::size_t count,
+                               std::vector<float>& cells) {
+  compared_.assign(rows.begin(), rows.end());
+  compared_.insert(compared_.end(), set_->neighbours.begin(), set_->neighbours.end());
+  cells.resize(compared_.size() * count);
+  source_->compare(compared_, std::span(set_->members).subspan(first, count), cells.data());
+  std::fill_n(&rates_[first], count, 0);
+  const float share = 1 / static_cast<float>(set_->neighbours.size());
+  for (std::size_t row = rows.size(); row < compared_.size(); ++row) {
+    for (std::size_t i = 0; i < count; ++i) rates_[first + i] += share * cells[row * count + i];
+  }
+}
+
 bool Divider::load(const DistanceSource& source, const NestedSet& set, std::size_t pilot) {
   source_ = &source;
   set_ = &set;
   pilot_ = pilot;
-  to_outside_.resize(set.neighbours.size() * size());
-  source.compare(set.neighbours, set.members, to_outside_.data());
-  rates_.assign(size(), 0);
-  const float share = 1 / static_cast<float>(set.neighbours.size());
-  for (std::size_t n = 0; n < set.neighbours.size(); ++n) {
-    for (std::size_t i = 0; i < size(); ++i) rates_[i] += share * to_outside_[n * size() + i];
-  }
+  rates_.resize(size());
+  compare_and_rate({}, 0, pilot, to_outside_);
 
   if (cells_.size() < pilot * pilot) cells_ = Buffer<float>(pilot * pilot);
   const auto row = [&](std::size_t i) { return std::span(&cells_[i * pilot], pilot); };
@@ -112,9 +122,8 @@ TaxonId Divider::halve() {
     sums[i] = std::accumulate(&cells_[i * pilot_], &cells_[(i + 1) * pilot_], 0.0F);
   const auto centre = static_cast<std::size_t>(std::ranges::min_element(sums) - sums.begin());
 
-  scratch_.resize(size());
-  source_->compare(std::span(set_->members).subspan(centre, 1), set_->members, scratch_.data());
-  remove_rates(scratch_, 0, rates_.data());
+  compare_and_rate(std::span(set_->members).subspan(centre, 1), 0, size(), scratch_);
+  remove_rates(std::span(scratch_).first(size()), 0, rates_.data());
   scratch_[centre] = -kInfinity;
   std::vector<std::size_t> order(size());
   std::iota(order.begin(), order.end(), 0);
@@ -145,11 +154,9 @@ void Divider::measure_all(std::size_t k) {
   };
   measure(cells_.data(), 0, pilot_);
 
-  const std::span members(set_->members);
   for (std::size_t first = pilot_; first < size(); first += kChunk) {
     const std::size_t count = std::min(kChunk, size() - first);
-    scratch_.resize(pilot_ * count);
-    source_->compare(members.first(pilot_), members.subspan(first, count), scratch_.data());
+    compare_and_rate(std::span(set_->members).first(pilot_), first, count, scratch_);
     for (std::size_t i = 0; i < pilot_; ++i)
       remove_rates({&scratch_[i * count], count}, rates_[i] + shift_, &rates_[first]);
     measure(scratch_.data(), first, count);
@@ -169,7 +176,7 @@ std::vector<NestedSet> Divider::clusters() const {
   for (std::size_t i = 0; i < pilot_; ++i) {
     Census& own = census[labels_[i]];
     own.pilots += 1;
-    for (std::size_t n = 0; n < outside; ++n) own.to_outside[n] += to_outside_[n * size() + i] - rates_[i];
+    for (std::size_t n = 0; n < outside; ++n) own.to_outside[n] += to_outside_[n * pilot_ + i] - rates_[i];
   }
 
   std::vector<NestedSet> result(k_);

@@ -48,6 +48,7 @@ class Divider {
 
  private:
   std::size_t size() const { return set_->members.size(); }
+  void compare_and_rate(std::span<const TaxonId> rows, std::size_t first, std::size_t count, std::vector<float>& cells);
   std::vector<Label> spread_start(std::size_t k, Random& random);
   void measure_all(std::size_t k);
 
@@ -56,9 +57,10 @@ class Divider {
   std::size_t pilot_ = 0;
   std::size_t k_ = 0;
   float shift_ = 0;                ///< Subtracted from D' to make its least value 0.
-  std::vector<float> to_outside_;  ///< Neighbours by members.
+  std::vector<float> to_outside_;  ///< Neighbours by the pilot.
   std::vector<float> rates_;
   Buffer<float> cells_;  ///< D' within the pilot.
+  std::vector<TaxonId> compared_;
   std::vector<float> scratch_;
   PairTally tally_;
   std::vector<Label> labels_;

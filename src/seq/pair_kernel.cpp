@@ -28,23 +28,22 @@ constexpr std::size_t kVectors = kLanes == 16 ? 4 : 2;
 /// The words of each column that are interleaved at once; they stay in the second-level cache.
 constexpr std::size_t kPanelWords = 768;
 
-/// Counts the set bits of each byte. On every target that is cheaper than counting those of a word.
-HWY_INLINE Vector byte_counts(Vector bits) {
-#if HWY_TARGET == HWY_SCALAR
-  return hn::PopulationCount(bits);
+// Without an instruction that counts the set bits of a word, those of each byte are cheaper to count, and are summed
+// once per run.
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET <= HWY_AVX3_DL
+HWY_INLINE Vector partial_counts(Vector bits) { return hn::PopulationCount(bits); }
+HWY_INLINE Vector whole_counts(Vector counts) { return counts; }
 #else
+HWY_INLINE Vector partial_counts(Vector bits) {
   return hn::BitCast(Words(), hn::PopulationCount(hn::BitCast(hn::Repartition<std::uint8_t, Words>(), bits)));
-#endif
 }
 
-HWY_INLINE hn::Vec<Floats> sum_of_bytes(Vector counts) {
-#if HWY_TARGET != HWY_SCALAR
+HWY_INLINE Vector whole_counts(Vector counts) {
   const Vector even = hn::Set(Words(), 0x00ff00ff);
   counts = hn::Add(hn::And(counts, even), hn::And(hn::ShiftRight<8>(counts), even));
-  counts = hn::And(hn::Add(counts, hn::ShiftRight<16>(counts)), hn::Set(Words(), 0xffff));
-#endif
-  return hn::ConvertTo(Floats(), hn::BitCast(hn::RebindToSigned<Words>(), counts));
+  return hn::And(hn::Add(counts, hn::ShiftRight<16>(counts)), hn::Set(Words(), 0xffff));
 }
+#endif
 
 /// The sites of one word that count, for one row against a vector of columns.
 template <bool kPresence, std::size_t kBits>
@@ -68,14 +67,15 @@ HWY_INLINE void count_run(const BitPlanes::Run& run, std::size_t planes, const W
 #pragma GCC unroll 16
     for (std::size_t i = 0; i < kTileRowStep * kVectors; ++i) {
       const Vector sites = counted_sites<kPresence, kBits>(rows[i / kVectors] + at, panel + i % kVectors * kLanes);
-      counts[i] = hn::Add(counts[i], byte_counts(sites));
+      counts[i] = hn::Add(counts[i], partial_counts(sites));
     }
   }
   const auto weight = hn::Set(Floats(), run.weight);
 #pragma GCC unroll 16
   for (std::size_t i = 0; i < kTileRowStep * kVectors; ++i) {
     float* sums = tile + i / kVectors * kTileColumns + i % kVectors * kLanes;
-    hn::Store(hn::Add(hn::Load(Floats(), sums), hn::Mul(weight, sum_of_bytes(counts[i]))), Floats(), sums);
+    const auto count = hn::ConvertTo(Floats(), hn::BitCast(hn::RebindToSigned<Words>(), whole_counts(counts[i])));
+    hn::Store(hn::Add(hn::Load(Floats(), sums), hn::Mul(weight, count)), Floats(), sums);
   }
 }
 
