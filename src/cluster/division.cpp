@@ -12,8 +12,9 @@ namespace {
 constexpr std::size_t kNeighbours = 4;
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
-/// The members outside the pilot that are compared with it at once.
-constexpr std::size_t kChunk = 512;
+/// The members outside the pilot that are compared with it at once. With a power of two, the rows of a
+/// chunk would evict each other from the cache.
+constexpr std::size_t kChunk = 448;
 
 /// Keeps the few nearest of the sequences offered at a finite distance; of equally near ones, the first.
 class Nearest {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "treesel/tree/tree.hpp"
@@ -22,15 +23,14 @@ class BreakCounter {
     }
   }
 
-  void add(TaxonId member) {
-    ++changes_;
-    for (auto [v, fall] = std::pair(parent_of_[member], 2); fall > 0 && v != kNoNode; v = nodes_[v].parent) {
-      const int before = nodes_[v].lean;
-      const int after = nodes_[v].lean = before - fall;
-      history_.emplace_back(v, before);
-      changes_ += std::min(0, after + 1) - std::min(0, before + 1);
-      fall = std::clamp(before, -1, 1) - std::clamp(after, -1, 1);
+  void add(std::span<const TaxonId> members) {
+    // In a loop of their own, the look-ups overlap their cache misses.
+    starts_.resize(members.size());
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      starts_[i] = parent_of_[members[i]];
+      __builtin_prefetch(&nodes_[starts_[i]]);
     }
+    for (const NodeId start : starts_) add_child_of(start);
   }
 
   /// Of a cluster that has some of the taxa but not all. The root has no branch to pay for being inside.
@@ -48,7 +48,19 @@ class BreakCounter {
     int lean = 0;
   };
 
+  void add_child_of(NodeId start) {
+    ++changes_;
+    for (auto [v, fall] = std::pair(start, 2); fall > 0 && v != kNoNode; v = nodes_[v].parent) {
+      const int before = nodes_[v].lean;
+      const int after = nodes_[v].lean = before - fall;
+      history_.emplace_back(v, before);
+      changes_ += std::min(0, after + 1) - std::min(0, before + 1);
+      fall = std::clamp(before, -1, 1) - std::clamp(after, -1, 1);
+    }
+  }
+
   std::vector<Node> nodes_;
+  std::vector<NodeId> starts_;
   std::vector<NodeId> parent_of_;
   std::vector<std::pair<NodeId, int>> history_;
   int changes_ = 0;  ///< The fewest, if the root hangs by a branch from something outside.

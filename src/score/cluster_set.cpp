@@ -116,7 +116,7 @@ std::vector<std::uint32_t> ClusterSet::count_one_by_one(const Tree& tree) const 
         counter.clear();
         added = {};
       }
-      for (const TaxonId taxon : leaves.subspan(added.size())) counter.add(taxon);
+      counter.add(leaves.subspan(added.size()));
       added = leaves;
       result[c] = counter.breaks();
     }
