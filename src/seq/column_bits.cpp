@@ -26,6 +26,7 @@ void pack_strip(const Alignment& alignment, std::size_t group, std::size_t plane
   std::fill_n(words, count, 0);
   for (std::size_t bit = std::min(ColumnBits::kGroupRows, alignment.rows() - top); bit-- > 0;) {
     const Code* HWY_RESTRICT codes = alignment.row(top + bit).data() + first;
+    if (plane == 0 && bit > 0) alignment.prefetch(top + bit - 1, first, count);
     for (std::size_t i = 0; i < count; ++i) {
       const Code bits = codes[i] < missing ? codes[i] | presence : 0;
       bytes[i] = static_cast<std::uint8_t>(2 * bytes[i] + ((bits & wanted) != 0 ? 1 : 0));

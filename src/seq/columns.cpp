@@ -47,6 +47,8 @@ void scan_strip(const Alignment& alignment, std::size_t first, std::size_t count
   for (std::size_t row = 0; row < alignment.rows(); row += 2) {
     const Code* HWY_RESTRICT a = alignment.row(row).data() + first;
     const Code* HWY_RESTRICT b = alignment.row(std::min(row + 1, alignment.rows() - 1)).data() + first;
+    for (std::size_t next = row + 2; next < std::min(row + 4, alignment.rows()); ++next)
+      alignment.prefetch(next, first, count);
     const std::uint64_t key_a = keys.bits();
     const std::uint64_t key_b = keys.bits();
     for (std::size_t i = 0; i < count; ++i) hash[i] += key_a * a[i] + key_b * b[i];

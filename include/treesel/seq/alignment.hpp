@@ -20,6 +20,11 @@ class Alignment {
   std::size_t sites() const { return sites_; }
   std::span<const Code> row(std::size_t taxon) const { return {codes_.data() + taxon * sites_, sites_}; }
 
+  /// Asks the cache for part of a row. The CPU does not foresee a walk down the rows of a strip of sites.
+  [[gnu::always_inline]] void prefetch(std::size_t taxon, std::size_t first, std::size_t count) const {
+    for (std::size_t site = first; site < first + count; site += 64) __builtin_prefetch(&row(taxon)[site]);
+  }
+
   /// Leaves only the rows `kept`, in that order, without a second copy in memory.
   void keep(std::span<const TaxonId> kept);
 
