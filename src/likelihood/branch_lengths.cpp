@@ -111,17 +111,6 @@ bool fit_branch_lengths(Likelihood& likelihood, const Model& model, const Tree& 
   for (; steps < kMaxSteps && reach > 1e-3; ++steps) {
     const Vector step = planner.plan(present, here);
     const double promised = (step * as_vector(here.slopes)).sum() / 2;
-    {
-      Vector g = step * as_vector(here.slopes) / 2;
-      Eigen::Index w;
-      g.maxCoeff(&w);
-      if (getenv("DBG"))
-        log::debug(
-            "  lnl {:.3f} promised {:.4f} n {} reach {} top {} leaf {} gain {:.4f} len {:.3g} step {:.3g} slope {:.3g} "
-            "info {:.3g}",
-            here.lnl, promised, (g > 0.001).count(), reach, w, tree.is_leaf(w), g[w], present[w], step[w],
-            here.slopes[w], here.information[w]);
-    }
     if (give_up && give_up(here, promised)) return false;
     const Vector next = within_limits(present + reach * step);
     if (promised < tolerance) {
