@@ -266,7 +266,8 @@ TreeCensus take_census(Input& input) {
   census.format = reader.splitter().format();
   census.trees = reader.splitter().count();
   census.has_matrix = reader.splitter().has_matrix();
-  if (!census.has_matrix) require_trees(input, reader.splitter(), 0);
+  if (!census.has_matrix && census.trees == 0)
+    throw Error(Place{input.name()}, "the file holds neither sequences nor trees");
   return census;
 }
 

@@ -126,3 +126,5 @@ def test_check_counts_what_each_file_holds_and_compares_the_names(treesel):
         "groups table NA NA NA NA",
     ]
     assert "only in the tree" in treesel.run("check", "aln", "-", input=GOOD.replace("e", "x"), status=1).stderr
+    partitions = "#NEXUS\nbegin sets;\ncharset first = 1-3;\nend;\n"
+    assert "neither sequences nor trees" in treesel.run("check", "-", input=partitions, status=1).stderr
