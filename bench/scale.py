@@ -16,6 +16,7 @@ from harness import (
     measure,
     on_threads,
     report,
+    run_once,
     simulate,
     treesel,
     tsv_rows,
@@ -31,14 +32,15 @@ SHAPES: dict[str, list[str]] = {
 
 
 def growth(what: str, small: Command, large: Command, at_most: float, megabytes: float) -> None:
-    timing = on_threads(what, large)
-    report(
-        f"{what}: time against a tenth of the input",
-        timing.seconds / treesel(*small, repeats=9).seconds,
-        "x",
-        at_most=at_most,
-    )
-    report(f"{what}: memory", timing.megabytes, "MB", at_most=megabytes)
+    """Ten small runs take turns with one large run, so that both span as much of the machine's changes in speed."""
+    report(f"{what}: memory", on_threads(what, large).megabytes, "MB", at_most=megabytes)
+
+    def seconds(command: Command) -> float:
+        return run_once([TREESEL, *command, "--threads", 1, "-q"], keep_output=True)[0]
+
+    rounds = [(seconds(large), mean(seconds(small) for _ in range(10))) for _ in range(3)]
+    of_large, of_small = map(min, zip(*rounds))
+    report(f"{what}: {of_large:.2f} s, against a tenth of the input", of_large / of_small, "x", at_most=at_most)
 
 
 def many_sequences(folder: Path) -> None:
@@ -70,6 +72,7 @@ def long_and_wide(folder: Path) -> None:
 
 def likelihoods(folder: Path) -> None:
     for what, taxa, sites, options in [
+        ("200 x 400000", 200, 400_000, ""),
         ("200 x 4000000", 200, 4_000_000, ""),
         ("200 x 4000000 bacterial", 200, 4_000_000, "--depth 0.002 --missing 0.1"),
         ("10000 x 30000 outbreak", 10_000, 30_000, "--depth 0.0005 --missing 0.02 --moves 100"),
@@ -89,9 +92,9 @@ def ranking_agreement(first: Timing, second: Timing) -> float:
 
 
 def sampled_against_exact(folder: Path) -> None:
-    for command, agreement in (("cluster", partition_agreement), ("score", ranking_agreement)):
+    for command, agreement, data_sets in (("cluster", partition_agreement, 12), ("score", ranking_agreement, 3)):
         across, within, speedups = [], [], []
-        for data in SEEDS:
+        for data in range(1, data_sets + 1):
             options = ["--seed", str(data), "--rate-spread", "0.3", "--moves", "500"]
             fasta, trees = simulate(folder / "small", 10_000, 1500, *options, trees=10)
             inputs = [fasta] if command == "cluster" else [fasta, trees]
