@@ -39,7 +39,7 @@ def growth(what: str, small: Command, large: Command, at_most: float, megabytes:
         return run_once([TREESEL, *command, "--threads", 1, "-q"], keep_output=True)[0]
 
     rounds = [(seconds(large), mean(seconds(small) for _ in range(10))) for _ in range(3)]
-    of_large, of_small = map(min, zip(*rounds))
+    of_large, of_small = min(each for each, _ in rounds), min(each for _, each in rounds)
     report(f"{what}: {of_large:.2f} s, against a tenth of the input", of_large / of_small, "x", at_most=at_most)
 
 
