@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 #include <numeric>
+#include <type_traits>
 
 #include "treesel/core/parallel.hpp"
 #include "treesel/core/random.hpp"
@@ -25,13 +26,14 @@ namespace hn = hwy::HWY_NAMESPACE;
 double spin([[maybe_unused]] std::size_t rounds) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
   constexpr std::size_t kChains = HWY_TARGET == HWY_AVX2 ? 6 : 16;
-  const hn::ScalableTag<std::uint8_t> bytes;
-  hn::Vec<decltype(bytes)> counts[kChains];
-  for (auto& count : counts) count = hn::Zero(bytes);
-  auto a = hn::Set(bytes, 1);
-  auto b = hn::Set(bytes, 2);
-  auto c = hn::Set(bytes, 3);
-  auto d = hn::Set(bytes, 4);
+  using Lane = std::conditional_t<HWY_TARGET <= HWY_AVX3_DL, std::uint32_t, std::uint8_t>;  // As the kernel counts.
+  const hn::ScalableTag<Lane> lanes;
+  hn::Vec<decltype(lanes)> counts[kChains];
+  for (auto& count : counts) count = hn::Zero(lanes);
+  auto a = hn::Set(lanes, 1);
+  auto b = hn::Set(lanes, 2);
+  auto c = hn::Set(lanes, 3);
+  auto d = hn::Set(lanes, 4);
   for (std::size_t round = 0; round < rounds; ++round) {
 #pragma GCC unroll 16
     for (auto& count : counts) {
@@ -41,7 +43,7 @@ double spin([[maybe_unused]] std::size_t rounds) {
   }
 #pragma GCC unroll 16
   for (const auto& count : counts) asm volatile("" : : "v"(count.raw));
-  return static_cast<double>(rounds * kChains * 8 * hn::Lanes(bytes));
+  return static_cast<double>(rounds * kChains * 8 * sizeof(Lane) * hn::Lanes(lanes));
 #else
   return 0;
 #endif
